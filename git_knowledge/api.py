@@ -1,11 +1,11 @@
 """The public API: all that a plugin or another program may import. docs/plugins.md is its guide.
 
-Whatever is named here keeps working in every later version. Nothing else in the package is promised.
+Whatever is named here keeps working in every later version. Nothing else in the package is promised, but for the
+fixtures in `git_knowledge.testing`.
 """
 
-from git_knowledge.citations.verify import Verification
 from git_knowledge.console import Console
-from git_knowledge.contracts import Command, Cycle, Edit, Entry, Finding, Holding, Outcome, Output, Source
+from git_knowledge.contracts import Command, Cycle, Edit, Entry, Finding, Holding, Outcome, Output, Source, Verification
 from git_knowledge.edits.files import Files
 from git_knowledge.edits.markdown import Heading, headings, inert_markdown, plain_markdown
 from git_knowledge.errors import KnowledgeError, UsageError
@@ -14,7 +14,7 @@ from git_knowledge.extraction.drafts import parse_place, proposal_from_json
 from git_knowledge.gate.likeness import contradictions
 from git_knowledge.gate.secrets import is_off_limits, redact
 from git_knowledge.git.history import Change, Commit, Hunk, decode_text
-from git_knowledge.git.repository import TreeEntry
+from git_knowledge.git.trees import TreeEntry
 from git_knowledge.hookspecs import hookimpl
 from git_knowledge.lookup.context import Briefing
 from git_knowledge.model import KINDS, LINES, PROJECT, Capture, Evidence, Proposal, Skip, Wording

@@ -82,6 +82,20 @@ class Outcome:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Verification:
+    """What has become of a capture's cited lines."""
+
+    #: Its evidence has the present paths and lines. What is gone or unverifiable stays as it was cited.
+    capture: Capture
+    #: "intact", "moved", "changed", "gone" or "unverifiable". It is "gone" only if all the cited lines are.
+    citation: str
+    #: The cited lines that are not gone.
+    present: tuple[Evidence, ...] = ()
+    #: From the cited lines to the changed ones, redacted.
+    diff: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Output:
     """Says that a plugin writes approved captures."""
 
@@ -153,8 +167,8 @@ class Command:
 
     name: str
     help: str
-    #: Returns the exit status, or None for success.
-    run: Callable[[Project, Namespace], int | None]
+    #: Returns the exit status, or None for success. Given as "module:function", it is imported only if it is run.
+    run: Callable[[Project, Namespace], int | None] | str
     configure: Callable[[ArgumentParser], object] | None = None
     #: Whether it asks before writing, and so takes `--yes`. Every command takes `--json`.
     confirms: bool = False

@@ -150,6 +150,11 @@ class Capture(Wording):
     flag: str = ""
 
     @property
+    def is_chore(self) -> bool:
+        """Whether it is a task for the plugin that proposed it, and so no other's to write or to tell."""
+        return "chore" in self.details
+
+    @property
     def place(self) -> str:
         """The first cited place, or ""."""
         return next((item.place for item in self.evidence if item.path), "")

@@ -10,18 +10,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from git_knowledge.console import Console
-from git_knowledge.contracts import Cycle, Edit, Holding, Outcome, Source
+from git_knowledge.contracts import Cycle, Edit, Holding, Outcome, Source, Verification
 from git_knowledge.edits.files import CommittedFiles, Files
 from git_knowledge.git import ranges
 from git_knowledge.git.history import Commit, read_commits
-from git_knowledge.git.repository import TreeEntry
+from git_knowledge.git.trees import TreeEntry, regular_files
 from git_knowledge.model import Capture, Evidence, Proposal, Skip, Wording
 from git_knowledge.session import Session
 from git_knowledge.settings import DEFAULT_BRANCH, Setting, Value
 from git_knowledge.store.catalog import Filter
 
 if TYPE_CHECKING:
-    from git_knowledge.citations.verify import Verification
+    from git_knowledge.citations.verify import Verified
     from git_knowledge.extraction.brief import Brief
     from git_knowledge.lookup.context import Briefing
     from git_knowledge.report.model import Report
@@ -54,11 +54,6 @@ class Project:
     def dry_run(self) -> bool:
         """Whether the user asked for nothing to be written. The methods here then only try their changes."""
         return self._session.dry_run
-
-    @property
-    def user(self) -> str:
-        """As `Name <address>`."""
-        return self._repo.identity
 
     @property
     def own_paths(self) -> tuple[str, ...]:
@@ -114,7 +109,7 @@ class Project:
 
     def tree(self, revision: str, paths: Sequence[str] = ()) -> list[TreeEntry]:
         """The regular files of a commit, or those of them in `paths`."""
-        return self._repo.tree(self._repo.commit(revision), paths)
+        return regular_files(self._repo.git, self._repo.commit(revision), paths)
 
     def blob(self, name: str) -> bytes | None:
         """A file's content, by its id or as `REVISION:PATH`."""
@@ -148,7 +143,7 @@ class Project:
         """What is known about a file, a folder or a line as it stands now, nearest first."""
         from git_knowledge.lookup.why import why
 
-        return why(self._session, path, line, wanted)
+        return list(map(_public, why(self._session, path, line, wanted)))
 
     def context(self, paths: Sequence[str] = (), *, budget: int = 800, only: Collection[str] | None = None) -> Briefing:
         """What an agent needs before touching some paths, within a budget of tokens. `only` restricts it by id."""
@@ -160,7 +155,7 @@ class Project:
         """What has become of each capture's cited lines at HEAD."""
         from git_knowledge.citations.verify import verify
 
-        return verify(self._session, captures)
+        return list(map(_public, verify(self._session, captures)))
 
     def report(self, *revisions: str) -> Report:
         """What a range teaches and disturbs. It writes nothing, and needs no earlier `extract`."""
@@ -317,3 +312,7 @@ class Project:
         self._repo.git.run("--literal-pathspecs", "commit", "--only", "--message", message, "--", *paths)
         self.refresh()
         return self._repo.commit("HEAD")
+
+
+def _public(found: Verified) -> Verification:
+    return Verification(capture=found.capture, citation=found.citation, present=tuple(found.present()), diff=found.diff)

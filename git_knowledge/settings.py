@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -27,44 +27,47 @@ class Setting(Generic[Value]):
     help: str
     #: Set this for whatever names a command, an address, a credential or a path outside the repository. It is then
     #: never read from the team's file, so that cloning a repository cannot run or send anything.
-    personal: bool = False
+    personal: bool = field(default=False, kw_only=True)
 
-    def parse(self, raw: object, where: str) -> Value:
-        """The value of some text from git config or the command line, or of something from TOML."""
-        kind = type(self.default)
-        value: Any = raw
-        if isinstance(raw, str) and kind is tuple:
-            value = tuple(filter(None, map(str.strip, raw.split(","))))
-        elif isinstance(raw, list) and all(isinstance(item, str) for item in raw):
-            value = tuple(raw)
-        elif isinstance(raw, str) and kind is bool:
-            value = _TRUTH.get(raw.lower())
-        elif kind in (int, float) and type(raw) in (str, int):
-            try:
-                value = int(str(raw)) if kind is int else float(str(raw))
-            except ValueError:
-                value = None
-        if type(value) is not kind:
-            raise KnowledgeError(
-                f"{where}: {self.key} must be {_EXPECTED[kind]}, not {raw!r}",
-                "`git knowledge config` lists the settings",
-            )
-        parsed: Value = value
-        return parsed
+
+def parse_setting(setting: Setting[Value], raw: object, where: str) -> Value:
+    """The value of some text from git config or the command line, or of something from TOML."""
+    kind = type(setting.default)
+    value: Any = raw
+    if isinstance(raw, str) and kind is tuple:
+        value = tuple(filter(None, map(str.strip, raw.split(","))))
+    elif isinstance(raw, list) and all(isinstance(item, str) for item in raw):
+        value = tuple(raw)
+    elif isinstance(raw, str) and kind is bool:
+        value = _TRUTH.get(raw.lower())
+    elif kind in (int, float) and type(raw) in (str, int):
+        try:
+            value = int(str(raw)) if kind is int else float(str(raw))
+        except ValueError:
+            value = None
+    if type(value) is not kind:
+        raise KnowledgeError(
+            f"{where}: {setting.key} must be {_EXPECTED[kind]}, not {raw!r}",
+            "`git knowledge config` lists the settings",
+        )
+    parsed: Value = value
+    return parsed
 
 
 NAMES: tuple[str, ...] = ()
 OUTPUTS = Setting("outputs", NAMES, "Plugins that approval writes with; by default dex, and any whose files exist")
 DEFAULT_BRANCH = Setting("default-branch", "", "The branch that others merge into; by default the remote's")
 DISABLED_PLUGINS = Setting("disabled-plugins", NAMES, "Plugins not to load")
-WRITABLE_FOLDERS = Setting("writable-folders", NAMES, "Folders outside the repository that edits may reach", True)
-REMOTE = Setting("remote", "", "The remote that is trusted and published to; `init` sets it", True)
+WRITABLE_FOLDERS = Setting(
+    "writable-folders", NAMES, "Folders outside the repository that edits may reach", personal=True
+)
+REMOTE = Setting("remote", "", "The remote that is trusted and published to; `init` sets it", personal=True)
 AS_BRANCHES = Setting("sync.as-branches", False, "Keep knowledge in branches on the remote, for hosts that need it")
 CYCLE_LIMIT = Setting("merged.limit", 3, "Captures that a hook stages for each merged branch, besides explicit marks")
 CYCLES_PER_HOOK = Setting("merged.most-cycles", 30, "Merged branches that one run of a hook extracts from")
-HOOK_SECONDS = Setting("hooks.seconds", 30, "How long a hook may work before it gives up", True)
+HOOK_SECONDS = Setting("hooks.seconds", 30, "How long a hook may work before it gives up", personal=True)
 HOOK_SWITCHES = {
-    name: Setting(f"hooks.{name}", True, f"Whether our {name} hook does anything", True)
+    name: Setting(f"hooks.{name}", True, f"Whether our {name} hook does anything", personal=True)
     for name in ("post-commit", "post-merge", "post-rewrite", "pre-push")
 }
 CORE_SETTINGS: tuple[Setting[Any], ...] = (
@@ -85,9 +88,9 @@ class Settings:
         """A setting's value, and where it comes from."""
         if own := self._repo.config.get(f"knowledge.{setting.key}"):
             raw = own if isinstance(setting.default, tuple) and len(own) > 1 else own[-1]
-            return setting.parse(raw, "git config"), "git config"
+            return parse_setting(setting, raw, "git config"), "git config"
         if not setting.personal and setting.key in self.team:
-            return setting.parse(self.team[setting.key], TEAM_FILE), TEAM_FILE
+            return parse_setting(setting, self.team[setting.key], TEAM_FILE), TEAM_FILE
         return setting.default, "default"
 
     def ignored(self, known: Mapping[str, Setting[Any]]) -> list[str]:

@@ -152,7 +152,7 @@ class Bench:
         self.git(folder, "fast-import", "--quiet", stdin="".join(_import_script(files)).encode())
         commits = self.git(folder, "rev-list", "--reverse", "main").split()
         with Session(str(folder)) as session, session.store.change("add") as change:
-            blobs = {entry.path: entry.blob for entry in session.repo.tree("main")}
+            blobs = {entry.path: entry.blob for entry in session.project.tree("main")}
             for commit, (path, lines) in zip(commits, files.items(), strict=True):
                 for first in range(1, 4 * _PER_COMMIT, 4):
                     statement = "Call {} before {}, because the {} {} keeps {} in {}.".format(*chance.sample(words, 6))

@@ -188,4 +188,4 @@ def _changed(files: Files, item: Evidence, old: Passage, path: str, new: Passage
 def _redacted(passage: Passage, evidence: Evidence) -> list[str]:
     """A passage's lines, fit to show. A quote has been through the screen already."""
     text = "\n".join(passage.lines)
-    return (text if text == evidence.quote else redact(clean(text)).text).split("\n")
+    return (text if text == evidence.quote else redact(clean(text))).split("\n")

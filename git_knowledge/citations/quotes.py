@@ -51,7 +51,7 @@ def _by_digest(quote: Passage, size: int, wanted: str, version: Version) -> list
     starts = [index for index, row in enumerate(version.rows) if "".join(clean(row).split()).startswith(prefix)]
     for start in starts[:_MOST_STARTS] if prefix else starts:
         first = version.numbers[start]
-        scrubbed = redact(clean("\n".join(version.lines[first - 1 : first - 1 + 2 * size]))).text.split("\n")
+        scrubbed = redact(clean("\n".join(version.lines[first - 1 : first - 1 + 2 * size]))).split("\n")
         lengths = sorted(range(1, len(scrubbed) + 1), key=lambda length: abs(length - size))
         if length := next((length for length in lengths[:100] if digest("".join(scrubbed[:length])) == wanted), 0):
             found.append(Passage.on_lines(version, first, first + length - 1))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from git_knowledge.citations.verify import Verification, blobs_of
+from git_knowledge.citations.verify import Verified, blobs_of
 from git_knowledge.model import Evidence
 from git_knowledge.session import Session
 from git_knowledge.store.state import Viewpoint, current_anchors, current_flags
@@ -37,7 +37,7 @@ class Reconfirmation(NamedTuple):
         )
 
 
-def reconfirmation(session: Session, verification: Verification) -> Reconfirmation:
+def reconfirmation(session: Session, verification: Verified) -> Reconfirmation:
     """What to record so that a capture cites the code as a verification at HEAD found it."""
     pieces = list(zip(verification.capture.evidence, verification.citations, strict=True))
     evidence = tuple(item for item, citation in pieces if citation != "gone")

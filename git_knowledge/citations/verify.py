@@ -26,7 +26,7 @@ _BATCH = 10_000
 _Finding = tuple[str, dict[str, Any], str]
 
 
-class Verification(NamedTuple):
+class Verified(NamedTuple):
     #: Its evidence has the present paths and lines. What is gone or unverifiable stays as it was cited.
     capture: Capture
     #: One of `CITATIONS`: the gravest of its evidence's. It is "gone" only if all the cited lines are.
@@ -54,7 +54,7 @@ class Verification(NamedTuple):
 
 def verify(
     session: Session, captures: Sequence[Capture], revision: str | None = None, *, fresh: bool = False
-) -> list[Verification]:
+) -> list[Verified]:
     """Follows captures to HEAD or a revision, in order.
 
     `fresh` promises that they have just come from the catalog at that revision, which saves reading them again.
@@ -141,7 +141,7 @@ def _outcome(capture: Capture, findings: Sequence[_Finding]) -> Outcome:
     return Outcome(_overall(capture, findings), json.dumps([_key(capture), findings]) if settled else None, paths)
 
 
-def _verification(capture: Capture, findings: Sequence[_Finding], commit: str) -> Verification:
+def _verification(capture: Capture, findings: Sequence[_Finding], commit: str) -> Verified:
     evidence = []
     for item, (citation, fields, _) in zip(capture.evidence, findings, strict=True):
         if item.lines and citation not in ("gone", "unverifiable"):
@@ -151,10 +151,10 @@ def _verification(capture: Capture, findings: Sequence[_Finding], commit: str) -
         evidence.append(item)
     citations, diff = tuple(finding[0] for finding in findings), "".join(finding[2] for finding in findings)
     now = replace(capture, evidence=tuple(evidence))
-    return Verification(now, _overall(capture, findings), diff, capture.evidence, citations, commit)
+    return Verified(now, _overall(capture, findings), diff, capture.evidence, citations, commit)
 
 
-def is_restored(session: Session, verification: Verification) -> bool:
+def is_restored(session: Session, verification: Verified) -> bool:
     """Whether a capture was marked stale for changed code, and all its lines now say again what was cited."""
     capture = verification.capture
     if capture.flag not in DISTURBED or verification.citation not in ("intact", "moved") or not verification.present():
@@ -166,11 +166,11 @@ def is_restored(session: Session, verification: Verification) -> bool:
     return all(flag.cause in DISTURBED and flag.commit not in rewrites for flag in flags)
 
 
-def _viewpoint(session: Session, verification: Verification) -> Viewpoint:
+def _viewpoint(session: Session, verification: Verified) -> Viewpoint:
     return session.catalog_at(None if verification.revision == session.head else verification.revision).viewpoint
 
 
-def mark(session: Session, verifications: Sequence[Verification]) -> list[str]:
+def mark(session: Session, verifications: Sequence[Verified]) -> list[str]:
     """Flags approved captures whose code changed or went, and recites what moved or came back.
 
     Returns the ids for which that was news.
@@ -185,7 +185,7 @@ def mark(session: Session, verifications: Sequence[Verification]) -> list[str]:
         return [item.capture.id for item in due if _mark(session, change, item)]
 
 
-def _mark(session: Session, change: Change, verification: Verification) -> bool:
+def _mark(session: Session, change: Change, verification: Verified) -> bool:
     capture, commit = verification.capture, verification.revision
     viewpoint = _viewpoint(session, verification)
     state, before = change.state(capture.id), len(change.events)

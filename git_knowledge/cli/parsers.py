@@ -51,7 +51,15 @@ def core_command(name: str) -> Runnable:
 
 def plugin_command(command: Command) -> Runnable:
     parser = _parser(command.name, command.help, command.configure, command.confirms)
-    return Runnable(parser, lambda session, args: command.run(session.project, args))
+    return Runnable(parser, partial(_run_plugin_command, command))
+
+
+def _run_plugin_command(command: Command, session: Session, args: argparse.Namespace) -> int | None:
+    run = command.run
+    if isinstance(run, str):
+        module, _, name = run.partition(":")
+        run = getattr(import_module(module), name)
+    return run(session.project, args)
 
 
 def plugin_commands(plugins: Plugins) -> dict[str, Command]:

@@ -85,7 +85,7 @@ class Terminal(Console):
         from git_knowledge.gate.secrets import redact
 
         # Errors quote what they were given, and that may be the very secret that we keep out of everything else.
-        self._write(sys.stderr, f"error: {redact(one_line(str(error))).text}\n")
+        self._write(sys.stderr, f"error: {redact(one_line(str(error)))}\n")
         if error.hint:
             self._write(sys.stderr, f"hint: {one_line(error.hint)}\n")
         for write in error.writes if isinstance(error, WriteFailed) else ():

@@ -13,6 +13,7 @@ from git_knowledge.edits.textfile import TextFile
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.git.process import decode
 from git_knowledge.git.repository import Repository
+from git_knowledge.git.trees import every_node
 from git_knowledge.text import is_inside
 
 LARGEST_FILE = 32_000_000
@@ -165,8 +166,7 @@ class CommittedFiles(Files):
 
     @cached_property
     def _nodes(self) -> dict[str, tuple[str, str]]:
-        lines = self._repo.git.fields("ls-tree", "-r", "-t", "-z", self._commit) if self._commit else []
-        return {path: (head[:6], head.split()[2]) for head, _, path in (line.partition("\t") for line in lines)}
+        return every_node(self._repo.git, self._commit) if self._commit else {}
 
     def _mode(self, real: str) -> int | None:
         return int(self._nodes[real][0], 8) & 0o777 if real in self._nodes else None

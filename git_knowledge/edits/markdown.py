@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from git_knowledge.text import one_line
 
@@ -13,7 +14,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 
-class Heading(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Heading:
     """A section is `text.split("\\n")[start:end]`: its heading, its text from `body` on, and its subsections."""
 
     level: int
@@ -46,8 +48,9 @@ def headings(text: str) -> list[Heading]:
     for token, title in reversed(list(pairwise(tokens))):
         if token.type == "heading_open" and token.level == 0 and token.map:
             level = int(token.tag[1])
-            found.append(Heading(level, one_line(title.content), token.map[0], token.map[1], ends[level]))
-            ends[level:] = [token.map[0]] * (7 - level)
+            start, after = token.map
+            found.append(Heading(level=level, title=one_line(title.content), start=start, body=after, end=ends[level]))
+            ends[level:] = [start] * (7 - level)
     return found[::-1]
 
 

@@ -52,8 +52,12 @@ class Redaction(NamedTuple):
     kinds: tuple[str, ...]
 
 
-def redact(text: str) -> Redaction:
-    """Replace each secret value by `REDACTED`. The number of lines stays, and a second pass finds nothing."""
+def redact(text: str) -> str:
+    """Replace each secret value by "[redacted]". The number of lines stays, and a second pass finds nothing."""
+    return redaction(text).text
+
+
+def redaction(text: str) -> Redaction:
     kinds: dict[str, None] = {}
     # Taking one value out can bare another that was glued to it.
     for _ in range(_MOST_PASSES):

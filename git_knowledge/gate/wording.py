@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from git_knowledge.errors import KnowledgeError
-from git_knowledge.gate.secrets import REDACTED, redact, secret_values
+from git_knowledge.gate.secrets import REDACTED, redaction, secret_values
 from git_knowledge.model import KINDS, LINES, Wording
 from git_knowledge.prose.kinds import kind_for
 from git_knowledge.prose.tags import tags_for
@@ -34,7 +34,7 @@ def _scrubbed(text: str) -> tuple[str, tuple[str, ...]]:
     if not text or (len(text) < 12 and text.isalpha()):
         return text, ()
     # Cleaning comes first, since a control character inside a secret would hide it from the screen.
-    return redact(clean(text))
+    return redaction(clean(text))
 
 
 class Scrubber:

@@ -105,7 +105,13 @@ class Commit:
 
 
 def decode_text(content: bytes) -> str:
-    """Prose as its author meant it: UTF-8, else Windows-1252 where that is likely, else with U+FFFD for bad bytes."""
+    """Text as its author meant it, without a byte order mark. It never fails.
+
+    It is read as UTF-16 if so marked, else as UTF-8, else as Windows-1252 where that is likely.
+    """
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return content.decode("utf-16", "replace")
+    content = content.removeprefix(b"\xef\xbb\xbf")
     try:
         return content.decode()
     except UnicodeDecodeError:

@@ -20,14 +20,6 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 _STALE_LOCK_SECONDS = 3
 
 
-class TreeEntry(NamedTuple):
-    """A regular file in a commit."""
-
-    path: str
-    blob: str
-    size: int
-
-
 class RawObject(NamedTuple):
     id: str
     type: str
@@ -205,17 +197,6 @@ class Repository:
                 raise
             found = set()
         return {path for path, name in real.items() if f"./{name}" in found}
-
-    def tree(self, revision: str, paths: Sequence[str] = ()) -> list[TreeEntry]:
-        """The regular files of a commit, or those of them in `paths`."""
-        entries = []
-        command = ("--literal-pathspecs", "ls-tree", "-r", "-z", "--long", revision, "--", *filter(None, paths))
-        for line in self.git.fields(*command):
-            description, _, path = line.partition("\t")
-            mode, _, blob, size = description.split()
-            if mode.startswith("100") and size.isdigit():
-                entries.append(TreeEntry(path, blob, int(size)))
-        return entries
 
 
 def _as_input(names: Iterable[str]) -> bytes:

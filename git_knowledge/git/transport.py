@@ -89,7 +89,7 @@ class Transport:
         hint = "nothing is lost; try again later"
         if verb == "push to":
             hint += ". If the host takes only branches: git knowledge config sync.as-branches true"
-        return RemoteError(redact(f"cannot {verb} {self._remote}: {cause}").text, hint)
+        return RemoteError(redact(f"cannot {verb} {self._remote}: {cause}"), hint)
 
 
 def _kill(process: subprocess.Popen[bytes], *, whole_group: bool) -> None:

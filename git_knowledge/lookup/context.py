@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from git_knowledge.citations.verify import Verification, is_restored, verify
+from git_knowledge.citations.verify import Verified, is_restored, verify
 from git_knowledge.lookup.candidates import Candidate, Candidates, inside, is_within
 from git_knowledge.model import LINES, PROJECT, Capture
 from git_knowledge.session import Session
@@ -24,7 +25,10 @@ _BATCH = 24
 _MOST_MISSES = 5
 
 
-class Briefing(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Briefing:
+    """What an agent is told."""
+
     #: Empty when nothing applies.
     text: str
     #: Those in the text, in its order, with their present paths and lines.
@@ -54,7 +58,7 @@ def context(
     """Approved knowledge that applies at HEAD. `paths` are from the top, and `only` restricts it to some ids."""
     paths = [inside(path) for path in paths]
     if session.head is None:
-        return Briefing("", [], 0)
+        return Briefing(text="", captures=[], omitted=0)
     rules, local = _ranked(session, Candidates(session, session.head, _APPROVED), paths, only)
     total = len(rules) + len(local)
     sections = _fill(session, rules, local, paths, budget)
@@ -64,7 +68,7 @@ def context(
     lines = [line for section in sections for line in section.lines]
     if (omitted := total - len(captures)) and tokens(_omission(omitted)) <= budget:
         lines.append(_omission(omitted))
-    return Briefing("".join(f"{line}\n" for line in lines), captures, omitted)
+    return Briefing(text="".join(f"{line}\n" for line in lines), captures=captures, omitted=omitted)
 
 
 def _omission(number: int) -> str:
@@ -116,12 +120,12 @@ def _section(session: Session, heading: str, ids: list[str], paths: Sequence[str
     return section if section.captures else _Section([], [])
 
 
-def _verified(session: Session, ids: list[str]) -> Iterator[Verification]:
+def _verified(session: Session, ids: list[str]) -> Iterator[Verified]:
     for start in range(0, len(ids), _BATCH):
         yield from verify(session, session.catalog.select(_APPROVED, among=ids[start : start + _BATCH]))
 
 
-def _line(session: Session, verification: Verification, paths: Sequence[str]) -> str:
+def _line(session: Session, verification: Verified, paths: Sequence[str]) -> str:
     capture, present = verification.capture, verification.present()
     near = [item for item in present if any(is_within(item.path, path) for path in paths)] or present
     places = [] if capture.scope in (LINES, PROJECT) else [capture.scope]
@@ -130,7 +134,7 @@ def _line(session: Session, verification: Verification, paths: Sequence[str]) ->
     return f"- {capture.kind}{_warning(session, verification)}: {capture.statement}{where}"
 
 
-def _warning(session: Session, verification: Verification) -> str:
+def _warning(session: Session, verification: Verified) -> str:
     flag = "" if is_restored(session, verification) else verification.capture.flag
     if not flag and verification.citation != "changed":
         return ""

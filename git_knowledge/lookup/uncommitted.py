@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from git_knowledge.citations.verify import Verification
+from git_knowledge.citations.verify import Verified
 from git_knowledge.edits.textfile import TextFile
 from git_knowledge.git.repository import Repository
 from git_knowledge.model import Evidence
@@ -14,7 +14,7 @@ from git_knowledge.model import Evidence
 _LARGEST = 8_000_000
 
 
-def as_edited(repo: Repository, path: str, verifications: Sequence[Verification]) -> list[Verification]:
+def as_edited(repo: Repository, path: str, verifications: Sequence[Verified]) -> list[Verified]:
     """The same verifications, with the lines that they cite in one file numbered as in the working tree."""
     moves = _moves(repo, path)
     if not moves:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 
-from git_knowledge.citations.verify import Verification, verify
+from git_knowledge.citations.verify import Verified, verify
 from git_knowledge.lookup.candidates import Candidates, inside, is_within
 from git_knowledge.model import Evidence
 from git_knowledge.session import Session
@@ -15,7 +15,7 @@ from git_knowledge.store.catalog import Filter
 _CITES, _COVERS, _GONE = range(3)
 
 
-def why(session: Session, path: str, line: int | None = None, wanted: Filter | None = None) -> list[Verification]:
+def why(session: Session, path: str, line: int | None = None, wanted: Filter | None = None) -> list[Verified]:
     """Nearest first. `path` is from the top, and `line` is as the working tree has it."""
     path, wanted = inside(path), replace(wanted or Filter(), private=False, applying=True)
     if session.head is None:
@@ -33,7 +33,7 @@ def why(session: Session, path: str, line: int | None = None, wanted: Filter | N
     return sorted(verified, key=lambda item: _distance(item, path, line))
 
 
-def nearest(verification: Verification, path: str, line: int | None) -> Evidence | None:
+def nearest(verification: Verified, path: str, line: int | None) -> Evidence | None:
     """The capture's lines that are nearest to a place, if any stand in it or came from it."""
     pieces = zip(verification.cited, verification.capture.evidence, verification.citations, strict=True)
     near = [item for item in verification.present() if is_within(item.path, path)]
@@ -41,7 +41,7 @@ def nearest(verification: Verification, path: str, line: int | None) -> Evidence
     return min(near, key=lambda item: _nearness(item, line), default=None)
 
 
-def _distance(verification: Verification, path: str, line: int | None) -> tuple[object, ...]:
+def _distance(verification: Verified, path: str, line: int | None) -> tuple[object, ...]:
     capture = verification.capture
     rank = (capture.status != "approved", -capture.score, capture.id)
     if evidence := nearest(verification, path, line):

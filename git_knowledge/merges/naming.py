@@ -45,8 +45,8 @@ def origin_of(node: Node) -> Origin:
 def name_of(node: Node, origin: Origin) -> str:
     """A name is published and becomes part of file names, so it is screened and kept short."""
     if any(origin):
-        return origin._replace(branch=origin.branch and redact(origin.branch).text).label
-    return set_apart(slug(redact(one_line(node.subject[:1000])).text, 40) or "commit", node.id)
+        return origin._replace(branch=origin.branch and redact(origin.branch)).label
+    return set_apart(slug(redact(one_line(node.subject[:1000])), 40) or "commit", node.id)
 
 
 def set_apart(name: str, commit: str) -> str:

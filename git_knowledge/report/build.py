@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from git_knowledge.citations.follow import follow
-from git_knowledge.citations.verify import DISTURBED, Verification, verify
+from git_knowledge.citations.verify import DISTURBED, Verified, verify
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.extraction.extract import extract, range_or_branch, range_source
 from git_knowledge.model import Capture
@@ -43,7 +43,7 @@ def _teaches(session: Session, span: Span) -> list[Capture]:
     return [_as_it_stands(verification) for verification in verify(session, new, span.tip)]
 
 
-def _as_it_stands(verification: Verification) -> Capture:
+def _as_it_stands(verification: Verified) -> Capture:
     """Lines that a later commit changed stay as they were cited, since it is those that say it."""
     pieces = zip(verification.cited, verification.capture.evidence, verification.citations, strict=True)
     evidence = tuple(now if citation in _HOLDING else cited for cited, now, citation in pieces)

@@ -14,7 +14,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from git_knowledge.citations.verify import DISTURBED, Verification, verify
+from git_knowledge.citations.verify import DISTURBED, Verified, verify
 from git_knowledge.display.captures import record_facts, wording_facts
 from git_knowledge.display.evidence import changed_lines, describe, quoted_lines, worth_quoting
 from git_knowledge.display.highlight import highlight
@@ -69,7 +69,7 @@ def _name(session: Session) -> str:
     return one_line(os.path.basename(folder) if name == ".git" else name.removesuffix(".git"))
 
 
-def _verified_entry(verification: Verification) -> Json:
+def _verified_entry(verification: Verified) -> Json:
     capture, citation = verification.capture, verification.citation
     entry = {**_entry(capture), "freshness": _freshness(verification)}
     if citation in DISTURBED:
@@ -80,7 +80,7 @@ def _verified_entry(verification: Verification) -> Json:
     return entry
 
 
-def _freshness(verification: Verification) -> str:
+def _freshness(verification: Verified) -> str:
     capture = verification.capture
     if capture.flag or verification.citation in DISTURBED:
         return "stale"

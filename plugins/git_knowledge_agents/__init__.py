@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable
-from importlib import import_module
+from argparse import ArgumentParser
+from collections.abc import Iterable
 from typing import Any
 
 from git_knowledge.api import Command, Finding, Project, Setting, hookimpl
@@ -19,25 +18,27 @@ def knowledge_settings() -> Iterable[Setting[Any]]:
 @hookimpl
 def knowledge_commands() -> Iterable[Command]:
     return (
-        Command(name="mcp", help="Serve approved knowledge to an agent, over stdio", run=_lazily("sdk", "serve")),
+        Command(
+            name="mcp", help="Serve approved knowledge to an agent, over stdio", run="git_knowledge_agents.sdk:serve"
+        ),
         Command(
             name="agents install",
             help="Add the server, a skill, hooks and rules to an agent's settings in this repository",
-            run=_lazily("claude.install", "install"),
+            run="git_knowledge_agents.claude.install:install",
             configure=_agent_argument,
             confirms=True,
         ),
         Command(
             name="agents uninstall",
             help="Take out what `agents install` added",
-            run=_lazily("claude.install", "uninstall"),
+            run="git_knowledge_agents.claude.install:uninstall",
             configure=_agent_argument,
             confirms=True,
         ),
         Command(
             name="agents hook",
             help="Answer the Claude Code event on standard input. The installed hooks run this",
-            run=_lazily("claude.hooks", "answer"),
+            run="git_knowledge_agents.claude.hooks:answer",
             configure=_hook_flags,
         ),
     )
@@ -48,10 +49,6 @@ def knowledge_checks(project: Project) -> Iterable[Finding]:
     from git_knowledge_agents.claude.install import findings
 
     return findings(project)
-
-
-def _lazily(module: str, name: str) -> Callable[[Project, Namespace], int | None]:
-    return lambda project, args: getattr(import_module(f"{__name__}.{module}"), name)(project, args)
 
 
 def _agent_argument(parser: ArgumentParser) -> None:

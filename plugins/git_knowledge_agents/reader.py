@@ -53,14 +53,14 @@ class Reader:
         return {
             **{name: getattr(capture, name) for name in ("id", "kind", "status", "confidence", "statement", "scope")},
             **{name: value for name, value in further.items() if value},
-            "places": list(dict.fromkeys(item.place for item in verification.present())),
+            "places": list(dict.fromkeys(item.place for item in verification.present)),
             "citation": verification.citation,
         }
 
     def _allows(self, capture: Capture) -> bool:
         if capture.status not in _APPROVED.statuses or not capture.applies:
             return False
-        return not capture.private and "chore" not in capture.details and self._is_reviewed(capture, "statement")
+        return not capture.private and not capture.is_chore and self._is_reviewed(capture, "statement")
 
     def _is_reviewed(self, capture: Capture, field: str) -> bool:
         """A file vouches only for the fields that it holds: a reason could be added through the record alone."""

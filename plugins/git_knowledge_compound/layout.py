@@ -72,7 +72,7 @@ class Layout:
 
     def adr_files(self, revision: str) -> dict[str, str]:
         """The blob of each file that may hold ADRs at a revision, by its path."""
-        named = decode_text(self.project.blob(f"{revision}:.adr-dir") or b"").strip("\ufeff \r\n")
+        named = decode_text(self.project.blob(f"{revision}:.adr-dir") or b"").strip()
         places = filter(None, map(_inside, (self.adrs, SPEC_ADRS, named, *self.project.setting(ADR_FOLDERS))))
         entries = self.project.tree(revision, list(places))
         return {entry.path: entry.blob for entry in entries if may_be_record(entry.path)}

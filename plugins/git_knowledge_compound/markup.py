@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -84,7 +85,7 @@ class Document:
 
     @property
     def whole(self) -> Heading:
-        return Heading(0, "", 0, 0, len(self.lines))
+        return Heading(level=0, title="", start=0, body=0, end=len(self.lines))
 
     def sections(self, name: str = "", within: Heading | None = None) -> list[Heading]:
         """Those whose titles start with a match for the pattern, in any case and after any numbering."""
@@ -107,7 +108,7 @@ class Document:
 
     def opening(self, section: Heading) -> Heading:
         """A section without its subsections."""
-        return section._replace(end=next((inner.start for inner in self.sections(within=section)), section.end))
+        return replace(section, end=next((inner.start for inner in self.sections(within=section)), section.end))
 
     def paragraphs(self, section: Heading | None) -> list[Paragraph]:
         if section is None:
@@ -167,7 +168,7 @@ class Document:
         lines = [f"{'#' * max(parent.level + 1, 2)} {title}"]
         before = len(self.lines)
         self.append(parent, lines)
-        added = self.section(name, parent._replace(end=parent.end + len(self.lines) - before))
+        added = self.section(name, replace(parent, end=parent.end + len(self.lines) - before))
         if added is None:
             raise KnowledgeError(f"cannot add the section {title} to {self.path}", "add its heading by hand")
         return added

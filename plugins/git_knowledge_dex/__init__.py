@@ -28,7 +28,7 @@ def knowledge_output() -> Output:
         paths=OWN_PATHS,
         shared=INSTRUCTION_FILES,
         default=True,
-        accepts=lambda capture: capture.kind in FORMAT_OF_KIND and "chore" not in capture.details,
+        accepts=lambda capture: capture.kind in FORMAT_OF_KIND and not capture.is_chore,
     )
 
 

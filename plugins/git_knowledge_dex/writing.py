@@ -91,7 +91,7 @@ def _same(name: str, present: str, new: str) -> bool:
     """The record holds a document's text with its secrets redacted and its tags tidied. That is no difference."""
     if name == "tags":
         return {slug(tag, 40) for tag in split_tags(present)} - {""} == {slug(tag, 40) for tag in split_tags(new)}
-    return one_line(new) == one_line(present) or one_line(new) == one_line(redact(present).text)
+    return one_line(new) == one_line(present) or one_line(new) == one_line(redact(present))
 
 
 def updated(document: Document, capture: Capture, changes: Mapping[str, str]) -> Document:

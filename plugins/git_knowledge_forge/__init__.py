@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable
-from importlib import import_module
+from argparse import ArgumentParser
+from collections.abc import Iterable
 from typing import Any
 
-from git_knowledge.api import Command, Project, Setting, hookimpl
+from git_knowledge.api import Command, Setting, hookimpl
 from git_knowledge_forge.settings import SETTINGS
 
 
@@ -22,38 +21,34 @@ def knowledge_commands() -> Iterable[Command]:
         Command(
             name="forge range",
             help="print the range of a pull request's own commits",
-            run=_command("show_range"),
+            run="git_knowledge_forge.commands:show_range",
             configure=_pull_request_flags,
         ),
         Command(
             name="forge extract",
             help="extract from a pull request, unless it comes from a fork",
-            run=_command("extract"),
+            run="git_knowledge_forge.commands:extract",
             configure=_range_flags,
         ),
         Command(
             name="forge verdicts",
             help="record and publish the verdicts in a pull request's new comments",
-            run=_command("verdicts"),
+            run="git_knowledge_forge.commands:verdicts",
             configure=_range_flags,
         ),
         Command(
             name="forge post",
             help="keep one comment on a pull request up to date, as `report --post` does",
-            run=_command("post"),
+            run="git_knowledge_forge.commands:post",
             configure=_range_flags,
         ),
         Command(
             name="forge roll",
             help="keep one pull request open for the branch that `apply --branch` wrote",
-            run=_command("roll"),
+            run="git_knowledge_forge.commands:roll",
             configure=_branch_flags,
         ),
     )
-
-
-def _command(name: str) -> Callable[[Project, Namespace], int | None]:
-    return lambda project, args: getattr(import_module("git_knowledge_forge.commands"), name)(project, args)
 
 
 def _forge_flags(parser: ArgumentParser) -> None:

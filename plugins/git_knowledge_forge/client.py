@@ -136,7 +136,7 @@ class Client:
 
     def _safe(self, text: str) -> str:
         """Some forges quote the token that they refuse."""
-        return redact(one_line(text.replace(self._token, "[token]") if self._token else text)).text[:300]
+        return redact(one_line(text.replace(self._token, "[token]") if self._token else text))[:300]
 
 
 def is_loopback(address: str) -> bool:

@@ -23,7 +23,7 @@ def tree_passages(project: Project, entries: Sequence[TreeEntry]) -> Iterator[Pa
             yield Skip(reason="missing", source=entry.path)
         elif b"\0" in content[:8000]:
             yield Skip(reason="binary", source=entry.path)
-        elif is_minified(text := decode_text(content).removeprefix("\ufeff")):
+        elif is_minified(text := decode_text(content)):
             yield Skip(reason="minified", source=entry.path)
         elif (known := file_type(entry.path)) and not is_generated(text) and not _is_retired(known, text):
             yield from file_passages(Excerpt(entry.path, known, text.replace("\r\n", "\n").split("\n")))

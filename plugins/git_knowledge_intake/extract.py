@@ -115,7 +115,7 @@ def _redacted(finding: Finding) -> Finding:
     """As the gate would leave it, so that it can be compared with what has been through there."""
 
     def safe(text: str) -> str:
-        return redact(one_line(text)).text
+        return redact(one_line(text))
 
     given = finding.proposal
     proposal = replace(

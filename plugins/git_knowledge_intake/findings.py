@@ -70,7 +70,7 @@ def findings_in(conversation: Conversation) -> Iterator[Finding]:
 def _sorted(sort: Callable[[Turn], Iterator[tuple[str, Wording]]], turn: Turn) -> Iterator[tuple[str, Wording]]:
     """Cutting a turn up can part a secret from its label, so one that gives anything is redacted and read again."""
     if any(sort(turn)):
-        yield from sort(replace(turn, text=redact(turn.text).text))
+        yield from sort(replace(turn, text=redact(turn.text)))
 
 
 def _is_repeated(statement: str, told: deque[set[str]]) -> bool:

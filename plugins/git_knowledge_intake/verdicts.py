@@ -21,7 +21,7 @@ _SHARED_TAGS = ("cross", NO_PROJECT)
 def archive(draft: Draft, item: Item, key: str, value: str) -> None:
     """Takes an item out of the intake. `key` and `value` say what became of it."""
     folder = f"{draft.folder.path}/archive/audit-{date.today()}"
-    name, text, value = posixpath.basename(item.path), draft.read(item.path) or "", redact(value).text
+    name, text, value = posixpath.basename(item.path), draft.read(item.path) or "", redact(value)
     if item.bucket == "idea":
         target = draft.free_path(f"{folder}/{name[:-3]}")
         draft.put(target, with_key(text, key, value))

@@ -53,7 +53,7 @@ class Asker:
     def drafts(self, prompt: str, answer: str) -> list[dict[str, Any]]:
         """Reads an answer, and keeps it if it can be read."""
         drafts = drafts_in(answer)
-        if self._may_write and not redact(answer).kinds:
+        if self._may_write and redact(answer) == answer:
             self._folder.mkdir(parents=True, exist_ok=True)
             partial = self._folder / f"{os.getpid()}.tmp"
             partial.write_text(answer, encoding="utf-8", errors="replace")

@@ -63,7 +63,7 @@ def _read(project: Project, source: Source) -> Reading:
         except KnowledgeError as error:
             # One bad answer says little about the next, but a model that cannot be asked would only fail again.
             unreachable |= answer is None
-            cause = redact(str(error)).text
+            cause = redact(str(error))
             console.warn(f"{cause}; keeping the offline result for {'the rest' if answer is None else 'that request'}")
             reading.skipped.append(Skip(reason="model failed", detail=cause))
             continue

@@ -4,10 +4,12 @@ from typing import Any
 
 from git_knowledge.api import Setting
 
-COMMAND = Setting("llm.command", "", "A command that takes a prompt on standard input, such as `claude -p`", True)
-URL = Setting("llm.url", "", "An OpenAI-compatible endpoint, such as http://localhost:11434/v1", True)
-MODEL = Setting("llm.model", "", "The model to ask that endpoint for", True)
-KEY_VARIABLE = Setting("llm.key-variable", "", "The environment variable that holds that endpoint's key", True)
+COMMAND = Setting(
+    "llm.command", "", "A command that takes a prompt on standard input, such as `claude -p`", personal=True
+)
+URL = Setting("llm.url", "", "An OpenAI-compatible endpoint, such as http://localhost:11434/v1", personal=True)
+MODEL = Setting("llm.model", "", "The model to ask that endpoint for", personal=True)
+KEY_VARIABLE = Setting("llm.key-variable", "", "The environment variable that holds that endpoint's key", personal=True)
 BATCH = Setting("llm.batch-characters", 24_000, "The most to put in one request")
 ANSWER = Setting("llm.answer-tokens", 4096, "The longest answer to ask an endpoint for")
 TIMEOUT = Setting("llm.seconds", 180.0, "How long to wait for one answer")

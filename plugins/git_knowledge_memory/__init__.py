@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Sequence
-from importlib import import_module
 
 from git_knowledge.api import (
     Capture,
@@ -71,19 +70,21 @@ def knowledge_commands() -> Iterable[Command]:
         Command(
             name="memory init",
             help=f"draft {CONTEXT} from the repository",
-            run=_command("init"),
+            run="git_knowledge_memory.commands:init",
             configure=_flag("--force", "replace the file that is there"),
             confirms=True,
         ),
         Command(
             name="memory validate",
             help="check the context and memory files against knowject's rules",
-            run=_command("validate"),
+            run="git_knowledge_memory.commands:validate",
             configure=_flag("--fix", "repair missing quotes, letter case and empty lists"),
             confirms=True,
         ),
         Command(
-            name="memory import", help="bring the memory file's items into the record", run=_command("import_items")
+            name="memory import",
+            help="bring the memory file's items into the record",
+            run="git_knowledge_memory.commands:import_items",
         ),
     )
 
@@ -93,11 +94,7 @@ def _has(project: Project, path: str) -> bool:
 
 
 def _is_knowledge(capture: Capture) -> bool:
-    return capture.kind != "idea" and "chore" not in capture.details
-
-
-def _command(name: str) -> Callable[[Project, Namespace], int | None]:
-    return lambda project, args: getattr(import_module("git_knowledge_memory.commands"), name)(project, args)
+    return capture.kind != "idea" and not capture.is_chore
 
 
 def _flag(name: str, text: str) -> Callable[[ArgumentParser], object]:

@@ -154,10 +154,10 @@ def _table(value: object, *keys: str) -> dict[str, Any]:
 
 def _first(tables: Sequence[dict[str, Any]], key: str) -> str:
     texts = (one_line(table[key]) for table in tables if isinstance(table.get(key), str))
-    return redact(next(filter(None, texts), ""))[0]
+    return redact(next(filter(None, texts), ""))
 
 
 def _opening(readme: str) -> str:
     """The first sentence of the first paragraph that is prose."""
     prose = (part for part in readme.split("\n\n") if part[:1].isalpha() and "\n=" not in part and "](" not in part)
-    return redact(one_line(next(iter(sentences(next(prose, ""))), "")))[0]
+    return redact(one_line(next(iter(sentences(next(prose, ""))), "")))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -119,11 +118,10 @@ def _read_outside(path: str) -> str:
             content = file.read(4 * _LARGEST_DOCUMENT + 1)
     except OSError as error:
         raise KnowledgeError(f"cannot read {path}: {error.strerror}") from None
-    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16", "replace") if is_wide else decode_text(content)
+    text = decode_text(content)
     if "\0" in text:
         raise KnowledgeError(f"{path} is not a text file")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _from_code(project: Project, source: Source, paths: Sequence[str]) -> Iterator[Proposal | Skip]:

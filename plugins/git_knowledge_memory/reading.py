@@ -74,7 +74,7 @@ def _unreadable(path: str, text: str, error: BadYaml) -> KnowledgeError:
 def _merge_base(project: Project) -> Node:
     """The file that both sides started from, which the index has until the conflict is marked as resolved."""
     with suppress(BadYaml):
-        return parse(decode_text(project.blob(f":1:{MEMORY}") or b"").removeprefix("\ufeff"))
+        return parse(decode_text(project.blob(f":1:{MEMORY}") or b""))
     return parse("")
 
 

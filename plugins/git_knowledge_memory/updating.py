@@ -45,11 +45,11 @@ def update_wording(editor: Editor, item: Item, capture: Capture, *, fresh: bool)
 
 def _says(written: str, wanted: str) -> bool:
     """An imported capture had its secrets redacted, which is no reason to rewrite the item."""
-    return written == one_line(wanted) or one_line(redact(written)[0]) == one_line(wanted)
+    return written == one_line(wanted) or one_line(redact(written)) == one_line(wanted)
 
 
 def _as_slugs(tags: tuple[str, ...]) -> list[str]:
-    return list(dict.fromkeys(filter(None, (slug(tag, 40) for tag in tags if redact(tag)[0] == tag))))
+    return list(dict.fromkeys(filter(None, (slug(tag, 40) for tag in tags if redact(tag) == tag))))
 
 
 def update_refs(editor: Editor, item: Item, capture: Capture, files: Files, *, fresh: bool) -> None:

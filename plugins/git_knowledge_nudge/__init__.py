@@ -22,7 +22,7 @@ def knowledge_output() -> Output:
     return Output(
         paths=(SKILL,),
         shared=NOTES_FILES,
-        accepts=lambda capture: capture.kind != "idea" and "chore" not in capture.details,
+        accepts=lambda capture: capture.kind != "idea" and not capture.is_chore,
     )
 
 

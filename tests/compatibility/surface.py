@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 from pathlib import Path
 
-from git_knowledge import api, hookspecs
+from git_knowledge import api, hookspecs, testing
 from git_knowledge.cli.commands import SUMMARIES
 from git_knowledge.cli.parsers import core_command, plugin_command, plugin_commands
 from git_knowledge.plugin_host import Plugins
@@ -24,9 +24,10 @@ def parameters(name, function):
 
 
 def members(name, kind):
+    assert not issubclass(kind, tuple), f"{name} could never gain a field, since programs may unpack it"
     if dataclasses.is_dataclass(kind):
         yield from parameters(name, kind)
-    for member in {*dir(kind), *getattr(kind, "__annotations__", ())} - {*dir(Exception), *dir(tuple)}:
+    for member in {*dir(kind), *getattr(kind, "__annotations__", ())} - {*dir(Exception)}:
         if not member.startswith("_"):
             yield f"{name}.{member}"
             if inspect.isfunction(getattr(kind, member, None)):
@@ -41,6 +42,9 @@ def surface():
             yield from members(f"api {name}", value)
         elif inspect.isfunction(value):
             yield from parameters(f"api {name}", value)
+    yield from (f"fixture {name}" for name in ("home", "make_repo", "repo") if hasattr(testing, name))
+    for name in ("Repo", "Result"):
+        yield from members(f"testing {name}", getattr(testing, name))
     for name, hook in vars(hookspecs).items():
         if name.startswith("knowledge_"):
             yield from (f"hook {name}", *(f"hook {name} passes {item}" for item in inspect.signature(hook).parameters))

@@ -6,7 +6,7 @@ import string
 
 import pytest
 
-from git_knowledge.gate.secrets import REDACTED, is_off_limits, redact
+from git_knowledge.gate.secrets import REDACTED, is_off_limits, redact, redaction
 
 HEX = "0123456789abcdef"
 BASE64 = string.ascii_letters + string.digits + "+/"
@@ -200,13 +200,13 @@ Co-authored-by: Bo <bo@laptop.lan>
 
 
 def assert_redacted(text, expected):
-    assert redact(text).text == expected
-    assert redact(expected) == (expected, ())
+    assert redact(text) == expected
+    assert redaction(expected) == (expected, ())
 
 
 @pytest.mark.parametrize(("kind", "token"), TOKENS, ids=[kind for kind, _ in TOKENS])
 def test_a_secret_with_a_shape_is_named_and_the_lesson_kept(kind, token):
-    assert redact(f"Retry with {token}, because it is slow.") == (
+    assert redaction(f"Retry with {token}, because it is slow.") == (
         f"Retry with {REDACTED}, because it is slow.",
         (kind,),
     )
@@ -229,7 +229,7 @@ def test_tokens_are_found_after_escapes():
 
 @pytest.mark.parametrize("text", HARMLESS)
 def test_ordinary_text_stays(text):
-    assert redact(text) == (text, ())
+    assert redaction(text) == (text, ())
 
 
 @pytest.mark.parametrize("opening", ["", "# ", "+", "    ", " * "])
@@ -248,7 +248,7 @@ def test_a_private_key_on_one_line_goes():
 
 def test_a_certificate_stays():
     text = "\n".join([armour("BEGIN", "CERTIFICATE"), *KEY_LINES, armour("END", "CERTIFICATE")])
-    assert redact(text) == (text, ())
+    assert redaction(text) == (text, ())
 
 
 def test_an_aws_secret_beside_its_id_goes():
@@ -257,7 +257,7 @@ def test_an_aws_secret_beside_its_id_goes():
 
 def test_kinds_are_listed_once_in_order():
     text = f"password={WORD} token={TOKENS[0][1]} passwd={WORD}"
-    assert redact(text).kinds == ("password", "GitHub token")
+    assert redaction(text).kinds == ("password", "GitHub token")
 
 
 def test_any_mixture_keeps_its_lines_and_is_settled_in_one_call():
@@ -267,14 +267,14 @@ def test_any_mixture_keeps_its_lines_and_is_settled_in_one_call():
     glue = ["", " ", "\n", "\r\n", "\\n", '"', "\\", "=", "\u2028"]
     for _ in range(1000):
         text = "".join(chooser.choice(pieces) + chooser.choice(glue) for _ in range(4))
-        redacted = redact(text).text
+        redacted = redact(text)
         assert len(redacted.splitlines()) == len(text.splitlines())
-        assert redact(redacted) == (redacted, ())
+        assert redaction(redacted) == (redacted, ())
 
 
 @pytest.mark.parametrize("filler", ["a", "\\", "token=", "password='", "eyJa-", "://", "a.", "key ", "cookie:a=", " "])
 def test_a_secret_is_found_at_the_end_of_a_very_long_line(filler):
-    assert redact(filler * (30_000 // len(filler)) + f" ; password={WORD}").text.endswith(f"password={REDACTED}")
+    assert redact(filler * (30_000 // len(filler)) + f" ; password={WORD}").endswith(f"password={REDACTED}")
 
 
 @pytest.mark.parametrize(

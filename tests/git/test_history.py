@@ -136,5 +136,6 @@ def test_legacy_encodings(repo):
     repo.git("-c", "i18n.commitEncoding=latin1", "commit", "--allow-empty", "--file", "message")
 
     assert read(repo, repo.git("rev-parse", "HEAD"))[0].subject == "Größe ändern"
-    assert decode_text("café crème".encode("cp1252")) == "café crème"
+    for encoding in ("cp1252", "utf-8", "utf-8-sig", "utf-16"):
+        assert decode_text("café crème".encode(encoding)) == "café crème"
     assert "\ufffd" in decode_text("日本語のコメント".encode("shift_jis"))

@@ -12,6 +12,7 @@ from git_knowledge.errors import KnowledgeError, UsageError
 from git_knowledge.extraction.citing import cite_as_seen
 from git_knowledge.extraction.drafts import parse_lines, parse_place
 from git_knowledge.extraction.staging import Batch, stage
+from git_knowledge.git.trees import every_node
 from git_knowledge.lookup.scopes import covers
 from git_knowledge.model import KINDS, LINES, PROJECT, Evidence, Proposal
 from git_knowledge.session import Session
@@ -60,7 +61,7 @@ def check_scope(session: Session, scope: str | None) -> None:
     """Warns of a glob that takes in no file. It is still kept, since the files may be yet to come."""
     if not scope or scope in (LINES, PROJECT) or not session.head:
         return
-    paths = list(session.repo.git.fields("ls-tree", "-r", "-z", "--name-only", "--full-tree", session.head))
+    paths = every_node(session.repo.git, session.head)
     if any(covers(scope, path) for path in paths):
         return
     from_here = session.repo.from_top(scope)

@@ -17,7 +17,7 @@ from git_knowledge.errors import KnowledgeError, UsageError
 from git_knowledge.gate.secrets import redact
 from git_knowledge.outputs.planning import write_edits
 from git_knowledge.session import Session
-from git_knowledge.settings import OUTPUTS, TEAM_FILE, Setting, with_team_setting
+from git_knowledge.settings import OUTPUTS, TEAM_FILE, Setting, parse_setting, with_team_setting
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -41,7 +41,7 @@ def run(session: Session, args: Namespace) -> None:
         raise KnowledgeError(f"there is no setting named {args.key}", hint)
     setting = known[args.key]
     if args.unset or args.value is not None:
-        value = None if args.unset else setting.parse(args.value, "the command line")
+        value = None if args.unset else parse_setting(setting, args.value, "the command line")
         if setting is OUTPUTS:
             _check_outputs(session, value or ())
         _change(session, setting, value, args.own)
@@ -86,7 +86,7 @@ def _as_text(value: object) -> str:
 def _change(session: Session, setting: Setting[Any], value: object, own: str | None) -> None:
     key = f"knowledge.{setting.key}"
     if not own and not setting.personal:
-        if redact(_as_text(value)).kinds:
+        if redact(_as_text(value)) != _as_text(value):
             raise KnowledgeError(f"that looks like a secret, and {TEAM_FILE} is committed", "use --local")
         old = session.files().read(TEAM_FILE) or ""
         if (new := with_team_setting(old, setting.key, value)) != old:

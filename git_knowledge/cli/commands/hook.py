@@ -37,7 +37,7 @@ def run(session: Session, args: Namespace) -> int:
     except Exception as error:
         report = Report([f"{args.name} did not finish: {error}"], settled=False)
     if report.news:
-        session.console.out(shorten(f"knowledge: {redact(one_line('; '.join(report.news))).text}", 300))
+        session.console.out(shorten(f"knowledge: {redact(one_line('; '.join(report.news)))}", 300))
     return 0 if report.settled else 1
 
 

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from git_knowledge.citations.verify import CITATIONS, DISTURBED, Verification, is_restored, mark, verify
+from git_knowledge.citations.verify import CITATIONS, DISTURBED, Verified, is_restored, mark, verify
 from git_knowledge.cli.selection import add_filters, filter_from
 from git_knowledge.console import Console
 from git_knowledge.display.layout import paragraph
@@ -65,13 +65,13 @@ def _revision_and_ids(session: Session, words: Sequence[str]) -> tuple[str | Non
     return next(iter(revisions), None), ids
 
 
-def _as_marked(verification: Verification, marked: Capture | None) -> Verification:
+def _as_marked(verification: Verified, marked: Capture | None) -> Verified:
     if marked is None:
         return verification
     return verification._replace(capture=replace(marked, evidence=verification.capture.evidence))
 
 
-def _show(console: Console, found: Sequence[Verification], *, every: bool) -> None:
+def _show(console: Console, found: Sequence[Verified], *, every: bool) -> None:
     """The gravest come last, next to the summary. Knowledge of other branches is only counted."""
     order = ("intact", "unverifiable", "moved", "changed", "gone")
     news = [
@@ -88,7 +88,7 @@ def _show(console: Console, found: Sequence[Verification], *, every: bool) -> No
     console.out(f"Verified {count(len(found), 'capture')}{': ' if found else ''}{listed}.")
 
 
-def _show_one(console: Console, verification: Verification) -> None:
+def _show_one(console: Console, verification: Verified) -> None:
     capture, citation = verification.capture, verification.citation
     console.out(
         ("yellow", capture.id), " ", (_STYLES[citation], citation), ("dim", f" ({capture.status} {capture.kind})")
@@ -101,13 +101,13 @@ def _show_one(console: Console, verification: Verification) -> None:
     console.diff(verification.diff)
 
 
-def _note_uncommitted(session: Session, found: Sequence[Verification]) -> None:
+def _note_uncommitted(session: Session, found: Sequence[Verified]) -> None:
     cited = {item.path for verification in found if verification.capture.applies for item in verification.present()}
     if cited and session.repo.root and (edited := cited.intersection(uncommitted_paths(session.repo.git, new=False))):
         session.console.note(f"Uncommitted changes in {count(len(edited), 'cited file')} were not checked.")
 
 
-def _advise(session: Session, found: Sequence[Verification], failed: Sequence[Verification], marked: list[str]) -> None:
+def _advise(session: Session, found: Sequence[Verified], failed: Sequence[Verified], marked: list[str]) -> None:
     note = session.console.note
     unverifiable = [item for item in found if item.citation == "unverifiable"]
     if unverifiable and session.repo.shallow:

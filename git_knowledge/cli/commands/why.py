@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from git_knowledge.citations.verify import Verification
+from git_knowledge.citations.verify import Verified
 from git_knowledge.cli.selection import add_filters, filter_from
 from git_knowledge.console import Console
 from git_knowledge.display.captures import headline
@@ -61,7 +61,7 @@ def _split(place: str) -> tuple[str, int | None]:
     return path, line
 
 
-def _show(console: Console, verification: Verification, path: str, line: int | None) -> None:
+def _show(console: Console, verification: Verified, path: str, line: int | None) -> None:
     capture = verification.capture
     evidence = nearest(verification, path, line)
     console.out(*headline(capture))

@@ -57,7 +57,7 @@ def stage(project: Project, drafts: Sequence[Draft]) -> dict[str, Any]:
         try:
             proposal = _proposal(project, draft)
         except KnowledgeError as error:
-            results.append({"result": "not staged", "reason": redact(one_line(str(error))).text})
+            results.append({"result": "not staged", "reason": redact(one_line(str(error)))})
         else:
             results.append(_result(project.propose([proposal], origin="agent")))
     return {"results": results}

@@ -78,7 +78,7 @@ def _sides_in_index(layout: Layout, path: str) -> tuple[Document, Document] | No
     ours, theirs = (layout.project.blob(f":{stage}:{path}") for stage in (2, 3))
     if ours is None or theirs is None:
         return None
-    return Document(path, decode_text(ours).lstrip("\ufeff")), Document(path, decode_text(theirs).lstrip("\ufeff"))
+    return Document(path, decode_text(ours)), Document(path, decode_text(theirs))
 
 
 def _cycles_of_each_side(files: Files, layout: Layout) -> tuple[int, int] | None:

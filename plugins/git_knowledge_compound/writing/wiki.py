@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from git_knowledge.api import Holding, plain_markdown
@@ -90,7 +91,7 @@ def _with_line(lines: list[str], title: str, line: str) -> list[str]:
     if not body.section(re.escape(title)):
         later = _ORDER[_ORDER.index(title) + 1 :] if title in _ORDER else []
         end = min((found.start for name in later if (found := body.section(re.escape(name)))), default=len(body.lines))
-        body.append(body.whole._replace(end=end), [f"### {title}"])
+        body.append(replace(body.whole, end=end), [f"### {title}"])
     body.append(body.require(re.escape(title), title), [line])
     return body.lines
 

@@ -101,7 +101,7 @@ def _capture(project: Project, args: Namespace, wording: Wording, form: Format) 
         capture = _stage(project, _proposal(project, args, in_format(wording, form)))
     except KnowledgeError:
         if args.statement != wording.statement:
-            console.note(f"You wrote:\n{redact(as_document(wording, form).text).text}")
+            console.note(f"You wrote:\n{redact(as_document(wording, form).text)}")
         raise
     _approve(project, args, capture)
     return capture
@@ -132,7 +132,7 @@ def _proposal(project: Project, args: Namespace, wording: Wording) -> Proposal:
     cited = [project.cite(project.path(path), lines) for path, lines in places] + _mentioned(project, wording)
     tags = wording.tags
     if 0 < len(tags) < _FEWEST_TAGS:
-        derived = tags_for(redact(wording.statement).text, [item.path for item in cited if item.path])
+        derived = tags_for(redact(wording.statement), [item.path for item in cited if item.path])
         tags = tuple(dict.fromkeys([*tags, *derived]))[:_FEWEST_TAGS]
     if len(tags) > _MOST_TAGS:
         raise KnowledgeError(f"a document has at most {_MOST_TAGS} tags, and {len(tags)} were given")

@@ -79,7 +79,7 @@ def _proposal(found: Waste, conversation: Conversation) -> Proposal:
     return Proposal(
         statement=found.fix,
         kind="workflow" if found.root_cause == waste.MISSING_APPROACH else "lesson",
-        tags=tuple(dict.fromkeys([*tags, *tags_for(redact(found.fix).text)[:2]]))[:_MOST_TAGS],
+        tags=tuple(dict.fromkeys([*tags, *tags_for(redact(found.fix))[:2]]))[:_MOST_TAGS],
         scope=PROJECT,
         reason=f"What happened: {found.happened}\nWhy: {found.why}",
         details={CATEGORY: found.category, ROOT_CAUSE: found.root_cause},
