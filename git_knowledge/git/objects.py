@@ -9,6 +9,7 @@ import io
 import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from dulwich.file import PERM_EVERYBODY, PERM_GROUP, FileLocked, GitFile
 from dulwich.object_format import get_object_format
@@ -29,6 +30,7 @@ _SHARING = {"group": PERM_GROUP, "true": PERM_GROUP, "1": PERM_GROUP, "all": PER
 # Each loose object costs an fsync and a disk block, so more than this many go into one pack.
 _MOST_LOOSE = 40
 _READ_ONLY = 0o444
+_RETRIES = 5
 
 
 class Objects:
@@ -135,11 +137,19 @@ class Objects:
                     self._write_pack()
                 else:
                     for item in self._new.values():
-                        self._disk.add_object(item)
+                        self._write_loose(item)
                 self._new.clear()
             except FileLocked as error:
                 # Git takes no lock on an object, so a writer of ours was killed while it held this one.
                 os.remove(error.lockfilename)
+
+    def _write_loose(self, item: ShaFile) -> None:
+        for _ in range(_RETRIES):
+            # Gc removes empty folders, and so may take the one that was just made for this object.
+            with suppress(FileNotFoundError):
+                self._disk.add_object(item)
+                return
+        self._disk.add_object(item)
 
     def _write_pack(self) -> None:
         """`add_objects` would read the pack back to index it, which takes longer than writing it."""

@@ -39,6 +39,23 @@ sys.addaudithook(step)
 sys.exit(main(sys.argv[3:]))
 """
 
+# Runs a command, with the step of `git gc` that removes empty folders just before its first object is opened.
+PRUNE_AT_THE_WORST_TIME = """
+import os, subprocess, sys
+from git_knowledge.cli.main import main
+pruned = []
+
+def step(event, args):
+    if event == "open" and "objects" in str(args[0]) and str(args[0]).endswith(".lock") and not pruned:
+        folder = os.path.dirname(args[0])
+        if not os.listdir(folder):
+            subprocess.run(["git", "prune-packed"], check=True)
+            pruned.append(not os.path.exists(folder))
+
+sys.addaudithook(step)
+sys.exit(main(sys.argv[1:]) or pruned != [True])
+"""
+
 
 def noted(repo):
     return [line.split() for line in repo.git("log", "--notes=knowledge", "--format=%N").splitlines() if line]
@@ -92,6 +109,12 @@ def test_eight_writers_beside_gc_lose_nothing(repo):
     assert statuses == [0] * 8 and [0, 0] in rounds
     (repo.path / ".git/knowledge/index.sqlite").unlink()
     assert len(assert_sound(repo)) == 200
+
+
+def test_gc_may_remove_the_folder_of_an_object_that_is_being_written(repo):
+    result = repo.spawn(sys.executable, "-c", PRUNE_AT_THE_WORST_TIME, "add", RULE)
+    assert result.status == 0, result.err
+    assert len(assert_sound(repo)) == 1
 
 
 @pytest.mark.parametrize("how", ["kill", "full disk"])
