@@ -7,7 +7,7 @@ import re
 from git_knowledge.transcripts.lines import record_in
 from git_knowledge.transcripts.parser import (
     Found,
-    Heading,
+    Identity,
     Record,
     RecordParser,
     blocks,
@@ -29,16 +29,16 @@ class ClaudeParser(RecordParser):
     #: The latest reply's id and cost. One reply spans several records, and each repeats its usage so far.
     _reply = ("", 0)
 
-    def read_head(self, head: list[bytes]) -> Heading:
+    def read_head(self, head: list[bytes]) -> Identity:
         records = (record for record in map(record_in, head) if record and record.get("type") in ("user", "assistant"))
         first = next(records, {})
         is_subagent = first.get("isSidechain") is True
         name = string(first.get("agentId") if is_subagent else first.get("sessionId"))
-        return Heading(name, string(first.get("cwd")), is_subagent)
+        return Identity(name, string(first.get("cwd")), is_subagent)
 
     def parse_record(self, record: Record) -> Found:
         # Older versions put a subagent's records among its parent's.
-        if record.get("isSidechain") and not self.heading.is_subagent:
+        if record.get("isSidechain") and not self.identity.is_subagent:
             return
         if any(record.get(flag) for flag in _NOT_SPOKEN):
             return

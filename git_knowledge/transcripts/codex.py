@@ -6,7 +6,7 @@ import re
 import shlex
 
 from git_knowledge.transcripts.lines import record_in
-from git_knowledge.transcripts.parser import Found, Heading, Record, RecordParser, mapping, number, string, texts
+from git_knowledge.transcripts.parser import Found, Identity, Record, RecordParser, mapping, number, string, texts
 from git_knowledge.transcripts.speech import without_injected
 
 _SPEAKERS = {"user_message": "user", "UserMessage": "user", "agent_message": "agent", "AgentMessage": "agent"}
@@ -22,13 +22,13 @@ class CodexParser(RecordParser):
     #: The session's running total of tokens, as last seen.
     _total: int | None = None
 
-    def read_head(self, head: list[bytes]) -> Heading:
+    def read_head(self, head: list[bytes]) -> Identity:
         records = [record for record in map(record_in, head) if record]
         # Turns are recorded twice. The events are the cleaner copy, but not every version has them.
         self._has_events = any(_spoken_event(_payload(record)) for record in records)
         meta = _payload(records[0])
         is_subagent = "subagent" in mapping(meta.get("source"))
-        return Heading(string(meta.get("id")), string(meta.get("cwd")), is_subagent)
+        return Identity(string(meta.get("id")), string(meta.get("cwd")), is_subagent)
 
     def parse_record(self, record: Record) -> Found:
         payload = _payload(record)

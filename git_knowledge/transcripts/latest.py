@@ -10,7 +10,7 @@ from pathlib import Path
 
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.transcripts.bookmarks import Bookmarks
-from git_knowledge.transcripts.lines import LONGEST_LINE, record_in
+from git_knowledge.transcripts.lines import LONGEST_DECODED, record_in
 from git_knowledge.transcripts.parser import mapping, string
 from git_knowledge.transcripts.transcript import Transcript
 
@@ -50,7 +50,7 @@ def _codex_files(home: Path) -> Iterator[Path]:
 def _codex_folder(path: Path) -> str:
     """From the first line alone, since the rollouts of all projects are kept together."""
     with path.open("rb") as file:
-        return string(mapping(mapping(record_in(file.readline(LONGEST_LINE))).get("payload")).get("cwd"))
+        return string(mapping(mapping(record_in(file.readline(LONGEST_DECODED))).get("payload")).get("cwd"))
 
 
 def _modified(path: Path) -> float:

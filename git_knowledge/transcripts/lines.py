@@ -13,9 +13,9 @@ from typing import IO, Any, NamedTuple
 from git_knowledge.edits.textfile import TextFile
 from git_knowledge.errors import KnowledgeError
 
-LONGEST_LINE = 8_000_000
+_LONGEST_LINE = 8_000_000
 # Decoding a line can take twenty times its size in memory, so a longer one must shed its images or be passed over.
-_LONGEST_DECODED = 2_000_000
+LONGEST_DECODED = 2_000_000
 _IMAGE = re.compile(rb'(?<=[",])[A-Za-z0-9+/=]{10000,}+')
 _LARGEST_RECODED = 16_000_000
 _SNIFFED = 65_536
@@ -63,14 +63,14 @@ class Lines:
         self._file.seek(self.reached.offset)
         while self.reached.offset < self._size:
             place = self.reached
-            content = rest = self._file.readline(min(LONGEST_LINE, self._size - place.offset))
+            content = rest = self._file.readline(min(_LONGEST_LINE, self._size - place.offset))
             length = len(content)
-            while len(rest) == LONGEST_LINE and not rest.endswith(b"\n"):
-                content, rest = b"", self._file.readline(LONGEST_LINE)
+            while len(rest) == _LONGEST_LINE and not rest.endswith(b"\n"):
+                content, rest = b"", self._file.readline(_LONGEST_LINE)
                 length += len(rest)
-            if len(content) > _LONGEST_DECODED:
+            if len(content) > LONGEST_DECODED:
                 content = _IMAGE.sub(b"", content)
-                content = content if len(content) <= _LONGEST_DECODED else b""
+                content = content if len(content) <= LONGEST_DECODED else b""
             if not place.offset:
                 content = content.removeprefix(codecs.BOM_UTF8)
             ended = rest.endswith(b"\n")

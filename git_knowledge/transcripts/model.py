@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Turn:
     """Something that was said. The text is not redacted: the gate does that, and so must whatever bypasses it."""
 
-    #: "user" for the person, "agent", or "parent" for the agent that instructs a subagent.
+    #: "user" for the person, "agent", or "parent" for the agent that instructs a subagent. More may be added.
     speaker: str
     #: A user's text is their own words, without what was injected or pasted.
     text: str
@@ -45,16 +45,16 @@ class Launch:
     """How a command line starts a tool. It has no arguments, and no values of variables, which are the user's own."""
 
     #: Where a leading `cd` goes, as typed, else "".
-    folder: str
+    folder: str = ""
     #: Such as "uv run ", with its space, else "".
-    runner: str
+    runner: str = ""
     tool: str
-    #: "the tests", "the linter", "the type checker", "the formatter", "the build", "the app", else "".
-    task: str
+    #: "the tests", "the linter", "the type checker", "the formatter", "the build", "the app", a later one, or "".
+    task: str = ""
     #: The output says that there is no such tool or script, or not in this place or environment.
-    is_missing: bool
+    is_missing: bool = False
     #: The output counts tests, so it started, even if it failed.
-    ran_tests: bool
+    ran_tests: bool = False
 
     @property
     def text(self) -> str:
@@ -86,11 +86,14 @@ class ToolCall:
 
 
 class Conversation(ABC):
-    """Iterating gives, in order, a little of what was read last time and then all that is new. It can be repeated."""
+    """Iterating gives, in order, a little of what was read last time and then all that is new. It can be repeated.
+
+    Only the core implements this, so it may gain methods. It may also gain kinds of event: pick yours by `isinstance`.
+    """
 
     #: The id of the session or the subagent, else the file's name.
     name: str
-    #: "claude", "codex", or "text" for plain text and Markdown.
+    #: "claude", "codex", or "text" for plain text and Markdown. More may be added.
     agent: str
     #: Where the agent worked, or "" if that is not recorded.
     folder: str

@@ -23,7 +23,7 @@ _MOST_WAITING = 500
 
 
 @dataclass(frozen=True)
-class Heading:
+class Identity:
     """What the start of a transcript says of the whole."""
 
     name: str = ""
@@ -39,10 +39,10 @@ class Parser(ABC):
     def __init__(self, head: list[bytes], read_to: int) -> None:
         self.read_to = read_to
         self.tokens = 0
-        self.heading = self.read_head(head)
+        self.identity = self.read_head(head)
 
     @abstractmethod
-    def read_head(self, head: list[bytes]) -> Heading:
+    def read_head(self, head: list[bytes]) -> Identity:
         """Learns from the file's first lines, which a pass that starts in the middle would not see."""
 
     @abstractmethod
@@ -50,7 +50,7 @@ class Parser(ABC):
 
     def turn(self, speaker: str, text: str, place: Place, time: datetime | None, new: bool) -> Found:
         if speaker == "user":
-            speaker, text = ("parent", text) if self.heading.is_subagent else (speaker, own_words(text))
+            speaker, text = ("parent", text) if self.identity.is_subagent else (speaker, own_words(text))
         if text := _start(text.strip(), LONGEST_TURN):
             yield place, Turn(speaker=speaker, text=text, time=time, line=place.line, new=new)
 

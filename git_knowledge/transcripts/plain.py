@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from git_knowledge.transcripts.lines import Place, text_of
-from git_knowledge.transcripts.parser import LONGEST_TURN, Found, Heading, Parser, time_of
+from git_knowledge.transcripts.parser import LONGEST_TURN, Found, Identity, Parser, time_of
 from git_knowledge.transcripts.speech import without_injected
 
 _NAMES = {
@@ -30,7 +30,7 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 class PlainParser(Parser):
     agent = "text"
 
-    def read_head(self, head: list[bytes]) -> Heading:
+    def read_head(self, head: list[bytes]) -> Identity:
         lines = [text_of(line).rstrip() for line in head]
         self._is_screen = any(line.startswith(("⏺ ", "● ")) for line in lines)
         self._is_labelled = self._is_screen or any(_LABEL.match(line) for line in lines)
@@ -39,7 +39,7 @@ class PlainParser(Parser):
             if self._label(line):
                 break
             self._note_date(line if re.match(r"#|<!--|\W*(?:date|created|exported)\b", line, re.IGNORECASE) else "")
-        return Heading()
+        return Identity()
 
     def parse(self, lines: Iterable[tuple[Place, bytes]]) -> Found:
         speaker = "other" if self._is_labelled else "user"

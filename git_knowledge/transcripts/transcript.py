@@ -8,6 +8,7 @@ import pickle
 import zlib
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import IO
 
@@ -40,11 +41,11 @@ class Transcript(Conversation):
             self._head = _head(file, self._size)
             self._start = bookmarks.load(path, file)
         self._parser = _parser_for(path, self._head)
-        heading = self._parser(self._head, 0).heading
-        self.name = heading.name or os.path.basename(path)
+        identity = self._parser(self._head, 0).identity
+        self.name = identity.name or os.path.basename(path)
         self.agent = self._parser.agent
-        self.folder = heading.folder
-        self.is_subagent = heading.is_subagent
+        self.folder = identity.folder
+        self.is_subagent = identity.is_subagent
         self._end: Bookmark | None = None
         self._tokens = 0
         self._kept: list[bytes] | None = None
@@ -87,7 +88,12 @@ class Transcript(Conversation):
     def subagents(self) -> list[Conversation]:
         folder = glob.escape(self._path.removesuffix(".jsonl"))
         paths = glob.glob(os.path.join(folder, "subagents", "**", "agent-*.jsonl"), recursive=True)
-        return [Transcript(path, self._bookmarks) for path in sorted(paths)]
+        found: list[Conversation] = []
+        for path in sorted(paths):
+            # One that is broken must not hide the others.
+            with suppress(KnowledgeError):
+                found.append(Transcript(path, self._bookmarks))
+        return found
 
     def mark_read(self) -> None:
         end = self._read_through()

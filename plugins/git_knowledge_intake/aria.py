@@ -8,7 +8,9 @@ from pathlib import Path
 
 from git_knowledge.api import KnowledgeError, Project
 
-NO_PROJECT = "no-project"
+NO_PROJECT, ALL_PROJECTS = "no-project", "cross"
+#: Items with these tags belong to every repository.
+SHARED_TAGS = (ALL_PROJECTS, NO_PROJECT)
 
 
 @dataclass(frozen=True)

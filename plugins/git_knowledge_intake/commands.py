@@ -1,37 +1,13 @@
-"""The plugin's commands. What they run is imported only then."""
+"""The `intake` commands and their arguments."""
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 
-from git_knowledge.api import Command, KnowledgeError, Project
+from git_knowledge.api import Command
 
 _DESTINATIONS = ("tracker", "roadmap", "todo", "adr", "backlog", "rule")
 _BUCKETS = ("insight", "decision", "feedback", "project", "reference", "idea", "rule")
-
-
-def _init(project: Project, args: Namespace) -> None:
-    from git_knowledge_intake.folder import LOCAL, initial_edits, open_folder
-
-    if project.root is None:
-        raise KnowledgeError("this repository has no working tree", "run this in a clone that has one")
-    paths = project.write(initial_edits(project))
-    open_folder(project)
-    project.console.data({"folder": LOCAL, "files": paths})
-    project.console.out(f"The backlogs are in {LOCAL}/intake, which git ignores.")
-    project.console.note("Next: git knowledge intake extract")
-
-
-def _extract(project: Project, args: Namespace) -> None:
-    from git_knowledge_intake import extract
-
-    extract.run(project, args)
-
-
-def _audit(project: Project, args: Namespace) -> None:
-    from git_knowledge_intake import audit
-
-    audit.run(project, args)
 
 
 def _configure_extract(parser: ArgumentParser) -> None:
@@ -55,17 +31,22 @@ def _configure_audit(parser: ArgumentParser) -> None:
 
 
 COMMANDS = (
-    Command(name="intake init", help="Make backlogs in this repository, ignored by git.", run=_init, confirms=True),
+    Command(
+        name="intake init",
+        help="Make backlogs in this repository, ignored by git.",
+        run="git_knowledge_intake.init:run",
+        confirms=True,
+    ),
     Command(
         name="intake extract",
         help="Append what is new in a conversation to the backlogs. It asks nothing.",
-        run=_extract,
+        run="git_knowledge_intake.extract:run",
         configure=_configure_extract,
     ),
     Command(
         name="intake audit",
         help="Accept, reject, defer or reclassify what waits in the backlogs.",
-        run=_audit,
+        run="git_knowledge_intake.audit:run",
         configure=_configure_audit,
         confirms=True,
     ),

@@ -21,8 +21,9 @@ from git_knowledge.api import (
     title_for,
 )
 from git_knowledge_intake import sweep
+from git_knowledge_intake.aria import ALL_PROJECTS
 from git_knowledge_intake.draft import Draft
-from git_knowledge_intake.findings import BUCKETS, Finding, findings_in
+from git_knowledge_intake.findings import BUCKETS, Find, findings_in
 from git_knowledge_intake.folder import Folder, open_folder
 from git_knowledge_intake.items import Item, body_for
 from git_knowledge_intake.known import Known, read_known
@@ -42,7 +43,7 @@ class Extraction:
     #: The size of each subagent's copy that has been folded in, by path.
     swept: dict[str, int] = field(default_factory=dict)
 
-    def take(self, found: Iterable[Finding], worked_in: str, *, stage: bool) -> bool:
+    def take(self, found: Iterable[Find], worked_in: str, *, stage: bool) -> bool:
         """Drafts those of a conversation's findings that are new. Returns whether it had any, new or not."""
         findings = [_redacted(finding) for finding in found]
         fresh = list(self._not_written(findings))
@@ -53,13 +54,13 @@ class Extraction:
         self.duplicates += len(findings) - (len(self.added) - before)
         return bool(findings)
 
-    def _not_written(self, findings: Sequence[Finding]) -> Iterator[Finding]:
+    def _not_written(self, findings: Sequence[Find]) -> Iterator[Find]:
         for finding in findings:
             if not self.known.holds(finding.proposal.statement):
                 self.known.add(finding.proposal.statement)
                 yield finding
 
-    def _admitted(self, findings: Sequence[Finding]) -> Iterator[tuple[Finding, Wording]]:
+    def _admitted(self, findings: Sequence[Find]) -> Iterator[tuple[Find, Wording]]:
         """Each with its capture, which a hook may have staged before. What has had a verdict is left out."""
         if not findings:
             return
@@ -111,7 +112,7 @@ def _conversation(folder: Folder, args: Namespace) -> Conversation | None:
         return None
 
 
-def _redacted(finding: Finding) -> Finding:
+def _redacted(finding: Find) -> Find:
     """As the gate would leave it, so that it can be compared with what has been through there."""
 
     def safe(text: str) -> str:
@@ -129,12 +130,12 @@ def _redacted(finding: Finding) -> Finding:
     return replace(finding, proposal=proposal)
 
 
-def _item(finding: Finding, wording: Wording, tag: str) -> Item:
+def _item(finding: Find, wording: Wording, tag: str) -> Item:
     capture = wording.id if isinstance(wording, Capture) else None
     return Item(
         bucket=finding.bucket,
         day=finding.day or date.today(),
-        project="cross" if _CROSS.search(finding.proposal.passage) else tag,
+        project=ALL_PROJECTS if _CROSS.search(finding.proposal.passage) else tag,
         title=inert_markdown(wording.title or title_for(wording.statement)),
         body=body_for(finding.bucket, wording, finding.proposal.evidence[0].source, capture),
     )

@@ -32,7 +32,7 @@ BUCKETS = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class Find:
     bucket: str
     proposal: Proposal
     #: When it was said, if the conversation records that.
@@ -47,9 +47,9 @@ def proposals_from(conversation: Conversation, threshold: float) -> Iterator[Pro
             yield Skip(reason="below the threshold", detail=f"it scores {proposal.score}", statement=proposal.statement)
 
 
-def findings_in(conversation: Conversation) -> Iterator[Finding]:
+def findings_in(conversation: Conversation) -> Iterator[Find]:
     """Of the causes that an agent names before the user speaks again, only the last counts: the others were guesses."""
-    cause: list[Finding] = []
+    cause: list[Find] = []
     told: deque[set[str]] = deque(maxlen=_REMEMBERED)
     for turn in conversation:
         if not isinstance(turn, Turn) or not turn.new:
@@ -81,7 +81,7 @@ def _is_repeated(statement: str, told: deque[set[str]]) -> bool:
     return is_repeated
 
 
-def _finding(conversation: Conversation, turn: Turn, bucket: str, wording: Wording) -> Finding:
+def _finding(conversation: Conversation, turn: Turn, bucket: str, wording: Wording) -> Find:
     is_users = turn.speaker == "user"
     proposal = Proposal(
         **{**vars(wording), "scope": PROJECT},
@@ -90,4 +90,4 @@ def _finding(conversation: Conversation, turn: Turn, bucket: str, wording: Wordi
         score=BUCKETS[bucket].score,
         passage=turn.text if is_users else wording.statement,
     )
-    return Finding(bucket, proposal, turn.time.date() if turn.time else None)
+    return Find(bucket, proposal, turn.time.date() if turn.time else None)

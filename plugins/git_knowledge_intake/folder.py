@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from git_knowledge.api import Edit, Finding, KnowledgeError, Project, slug
-from git_knowledge_intake.aria import NO_PROJECT, Config, config_path, read_config
-from git_knowledge_intake.backlogs import BACKLOGS, empty_backlog
+from git_knowledge.api import Finding, KnowledgeError, Project, slug
+from git_knowledge_intake.aria import NO_PROJECT, SHARED_TAGS, Config, config_path, read_config
+from git_knowledge_intake.backlogs import BACKLOGS
 
 #: The folder that `intake init` makes. It is laid out as aria's is.
 LOCAL = ".aria"
-_IGNORE = "# Notes from private conversations: never commit them.\n*\n"
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,10 @@ class Folder:
     def is_here(self, worked_in: str) -> bool:
         """Whether an agent worked in this repository. One whose folder was not recorded is taken to have."""
         return not worked_in or Path(os.path.realpath(worked_in)).is_relative_to(self.root)
+
+    def concerns(self, tag: str) -> bool:
+        """Whether an item with this tag is about this repository."""
+        return not self.is_arias or tag in (self.tag, *SHARED_TAGS)
 
     def tag_for(self, worked_in: str) -> str:
         is_here = self.is_here(worked_in)
@@ -89,9 +92,13 @@ def find_folder(project: Project) -> Folder | None:
     return None
 
 
-def open_folder(project: Project) -> Folder:
+def require_working_tree(project: Project) -> None:
     if project.root is None:
         raise KnowledgeError("this repository has no working tree", "run this in a clone that has one")
+
+
+def open_folder(project: Project) -> Folder:
+    require_working_tree(project)
     folder = find_folder(project)
     if folder is None:
         raise KnowledgeError(
@@ -100,15 +107,6 @@ def open_folder(project: Project) -> Folder:
         )
     folder.check()
     return folder
-
-
-def initial_edits(project: Project) -> list[Edit]:
-    """Whatever the repository's own folder lacks."""
-    files = project.files()
-    wanted = {f"{LOCAL}/.gitignore": _IGNORE}
-    wanted |= {f"{LOCAL}/intake/{backlog.name}": empty_backlog(backlog) for backlog in BACKLOGS.values()}
-    wanted[f"{LOCAL}/intake/ideas/"] = ""
-    return [Edit(path, text) for path, text in wanted.items() if not files.exists(path)]
 
 
 def problems(project: Project) -> Iterator[Finding]:

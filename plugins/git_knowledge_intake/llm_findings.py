@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from git_knowledge.api import Conversation, Project, Proposal, Skip, Source
-from git_knowledge_intake.findings import Finding, findings_in
+from git_knowledge_intake.findings import Find, findings_in
 from git_knowledge_intake.items import day_in
 
 _BUCKETS = {
@@ -17,7 +17,7 @@ _BUCKETS = {
 }
 
 
-def drafted_findings(project: Project, conversation: Conversation) -> tuple[list[Finding], bool]:
+def drafted_findings(project: Project, conversation: Conversation) -> tuple[list[Find], bool]:
     """The findings, and whether the model read everything. What it only reworded stays in its bucket."""
     offline = {finding.proposal.evidence: finding for finding in findings_in(conversation)}
     findings, is_whole = [], True
@@ -31,6 +31,6 @@ def drafted_findings(project: Project, conversation: Conversation) -> tuple[list
     return findings, is_whole
 
 
-def _sorted(proposal: Proposal) -> Finding:
+def _sorted(proposal: Proposal) -> Find:
     day = day_in(proposal.evidence[0].source.rpartition(" of ")[2])
-    return Finding(_BUCKETS.get(proposal.kind, "insight"), proposal, day)
+    return Find(_BUCKETS.get(proposal.kind, "insight"), proposal, day)

@@ -9,7 +9,6 @@ from dataclasses import replace
 from datetime import date
 
 from git_knowledge.api import KnowledgeError, inert_markdown, redact
-from git_knowledge_intake.aria import NO_PROJECT
 from git_knowledge_intake.backlogs import heading, nested
 from git_knowledge_intake.draft import Draft
 from git_knowledge_intake.folder import Folder
@@ -23,7 +22,7 @@ _BUCKETS = {"adr": "decision", "rule": "rule"}
 
 def offered(folder: Folder, idea: Item, waiting: Sequence[Item]) -> list[str]:
     """The destinations that are open to an idea."""
-    places = [place for place in (*_EXISTING, "backlog") if _is_about_here(folder, idea) and _file(folder, place)]
+    places = [place for place in (*_EXISTING, "backlog") if folder.concerns(idea.project) and _file(folder, place)]
     return ["tracker", *places, *_BUCKETS, *(["bundle"] if related(idea, waiting) else [])]
 
 
@@ -58,7 +57,7 @@ def _merged(ideas: Sequence[Item]) -> Item:
 
 
 def _add_to_project(draft: Draft, idea: Item, destination: str) -> None:
-    if not _is_about_here(draft.folder, idea):
+    if not draft.folder.concerns(idea.project):
         raise KnowledgeError(f"{idea.id} is about the project {idea.project}", "accept it in that repository")
     path = _file(draft.folder, destination)
     if path is None:
@@ -76,10 +75,6 @@ def _file(folder: Folder, destination: str) -> str | None:
         is_shared = folder.tag in folder.config.items("projects_shared_knowledge")
         return "_project-knowledge/IDEAS-BACKLOG.md" if is_shared else "IDEAS-BACKLOG.md"
     return next(filter(folder.project.files().exists, _EXISTING[destination]), None)
-
-
-def _is_about_here(folder: Folder, idea: Item) -> bool:
-    return not folder.is_arias or idea.project in (folder.tag, "cross", NO_PROJECT)
 
 
 def _show_for_tracker(folder: Folder, idea: Item) -> None:

@@ -8,14 +8,12 @@ from dataclasses import replace
 from datetime import date
 
 from git_knowledge.api import Capture, Evidence, KnowledgeError, Proposal, inert_markdown, redact, slug
-from git_knowledge_intake.aria import NO_PROJECT
+from git_knowledge_intake.aria import SHARED_TAGS
 from git_knowledge_intake.backlogs import heading_for, without_entry
 from git_knowledge_intake.draft import Draft
 from git_knowledge_intake.folder import Folder
 from git_knowledge_intake.ideas import with_key
 from git_knowledge_intake.items import Item, body_for
-
-_SHARED_TAGS = ("cross", NO_PROJECT)
 
 
 def archive(draft: Draft, item: Item, key: str, value: str) -> None:
@@ -63,7 +61,7 @@ def accept(folder: Folder, item: Item) -> list[str]:
     """Approves an entry as a capture of this repository. In aria's folder, a decision also gets its record there."""
     draft = Draft(folder)
     is_filed = folder.is_arias and item.bucket == "decision"
-    is_ours = not folder.is_arias or item.project in (folder.tag, *_SHARED_TAGS) or _capture_of(folder, item)
+    is_ours = folder.concerns(item.project) or _capture_of(folder, item)
     if not is_ours and not is_filed:
         raise KnowledgeError(f"{item.id} is about the project {item.project}", "accept it in that repository")
     places = [_file_decision(draft, item)] if is_filed else []
@@ -113,7 +111,7 @@ def _staged(folder: Folder, item: Item) -> Capture | None:
 
 def _file_decision(draft: Draft, item: Item) -> str:
     wording, day, top = item.wording, item.day or date.today(), draft.folder.path
-    is_shared = item.project in _SHARED_TAGS
+    is_shared = item.project in SHARED_TAGS
     folder, year = (
         (f"{top}/decisions", f"{day.year}-") if is_shared else (f"{top}/projects/{slug(item.project)}/decisions", "")
     )

@@ -5,10 +5,10 @@ from __future__ import annotations
 import textwrap
 from argparse import Namespace
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from git_knowledge.api import Capture, Edit, KnowledgeError, Project, one_line
 from git_knowledge_nudge import rules
+from git_knowledge_nudge.answers import ANSWERS
 from git_knowledge_nudge.categories import ASSUMED, CATEGORY
 from git_knowledge_nudge.config import DISMISSED, LAST_PROMPT, SESSION_DISMISSALS, Config, timestamp
 from git_knowledge_nudge.layout import OVERRIDE
@@ -22,23 +22,6 @@ _LONGEST_LINE = 240
 _NEWEST = 200
 
 
-class Answer(NamedTuple):
-    key: str
-    label: str
-    #: The command that takes it back.
-    way_back: str
-
-
-# "Not now" is last, because the last choice is what the end of input gives.
-ANSWERS = {
-    "skill": Answer("s", "yes, add it to the project-knowledge skill", "undo"),
-    "notes": Answer("c", "yes, add it to the notes in CLAUDE.md", "undo"),
-    "skip": Answer("k", "skip this category, in every project", "nudge unskip {category}"),
-    "less": Answer("l", "ask less often", "nudge mode {mode} --cooldown {minutes:.0f}"),
-    "stop": Answer("q", "stop asking in this project, but keep staging", "nudge mode {mode}"),
-    "never": Answer("x", "turn nudges off for good in this project", "nudge enable"),
-    "not-now": Answer("n", "not now", "nudge respond --id {id}"),
-}
 _NEED_NO_CAPTURE = ("less", "stop", "never")
 
 

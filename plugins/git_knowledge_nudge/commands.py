@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser
 
 from git_knowledge.api import Command
-from git_knowledge_nudge import asking, switches
+from git_knowledge_nudge.answers import ANSWERS
 from git_knowledge_nudge.config import MODES
 
 
@@ -18,8 +18,8 @@ def _session(parser: ArgumentParser) -> None:
 
 
 def _respond(parser: ArgumentParser) -> None:
-    answers = f"one of {', '.join(asking.ANSWERS)}; leave it out to be asked"
-    parser.add_argument("answer", nargs="?", choices=asking.ANSWERS, metavar="ANSWER", help=answers)
+    answers = f"one of {', '.join(ANSWERS)}; leave it out to be asked"
+    parser.add_argument("answer", nargs="?", choices=ANSWERS, metavar="ANSWER", help=answers)
     parser.add_argument("--id", metavar="ID", help="the capture (default: the one shown last)")
     _session(parser)
 
@@ -34,11 +34,43 @@ def _unskip(parser: ArgumentParser) -> None:
 
 
 COMMANDS = (
-    Command(name="nudge pending", help="show a nudge if the rules allow one", run=asking.pending, configure=_pending),
-    Command(name="nudge respond", help="answer a nudge", run=asking.respond, configure=_respond, confirms=True),
-    Command(name="nudge status", help="show the mode and what is waiting", run=switches.status, configure=_session),
-    Command(name="nudge mode", help="choose how much to be asked", run=switches.mode, configure=_mode),
-    Command(name="nudge unskip", help="ask about a skipped category again", run=switches.unskip, configure=_unskip),
-    Command(name="nudge enable", help="turn nudges on again, and end the cooldown", run=switches.enable),
-    Command(name="nudge reset", help="go back to the default settings", run=switches.reset, confirms=True),
+    Command(
+        name="nudge pending",
+        help="show a nudge if the rules allow one",
+        run="git_knowledge_nudge.asking:pending",
+        configure=_pending,
+    ),
+    Command(
+        name="nudge respond",
+        help="answer a nudge",
+        run="git_knowledge_nudge.asking:respond",
+        configure=_respond,
+        confirms=True,
+    ),
+    Command(
+        name="nudge status",
+        help="show the mode and what is waiting",
+        run="git_knowledge_nudge.switches:status",
+        configure=_session,
+    ),
+    Command(
+        name="nudge mode", help="choose how much to be asked", run="git_knowledge_nudge.switches:mode", configure=_mode
+    ),
+    Command(
+        name="nudge unskip",
+        help="ask about a skipped category again",
+        run="git_knowledge_nudge.switches:unskip",
+        configure=_unskip,
+    ),
+    Command(
+        name="nudge enable",
+        help="turn nudges on again, and end the cooldown",
+        run="git_knowledge_nudge.switches:enable",
+    ),
+    Command(
+        name="nudge reset",
+        help="go back to the default settings",
+        run="git_knowledge_nudge.switches:reset",
+        confirms=True,
+    ),
 )

@@ -6,7 +6,7 @@ import json
 from datetime import UTC, datetime
 from typing import Any
 
-from git_knowledge.api import Edit, Files, KnowledgeError
+from git_knowledge.api import Edit, Files, KnowledgeError, UsageError
 from git_knowledge_nudge.categories import HIGH, LOW, MEDIUM
 from git_knowledge_nudge.layout import CONFIG_FILES
 
@@ -15,6 +15,7 @@ MODES = {"aggressive": (HIGH, MEDIUM, LOW), "normal": (HIGH, MEDIUM), "minimal":
 COOLDOWN, LAST_PROMPT = "promptCooldownMinutes", "lastPromptTimestamp"
 CAPTURED, DISMISSED, SESSION_DISMISSALS = "capturedCount", "dismissedCount", "sessionDismissals"
 _USUAL_MINUTES, _MINIMAL_MINUTES = 30, 120
+_LONGEST, _MOST_BRACKETS, _LARGEST_NUMBER = 100_000, 100, 10**9
 _DEFAULTS: dict[str, Any] = {
     "enabled": True,
     "mode": "normal",
@@ -71,6 +72,8 @@ class Config:
 
     def with_mode(self, mode: str, cooldown: int | None = None) -> Edit:
         if cooldown is not None:
+            if not 0 <= cooldown <= _LARGEST_NUMBER:
+                raise UsageError(f"--cooldown must be from 0 to {_LARGEST_NUMBER:,}")
             minutes: float = cooldown
         elif mode == "minimal":
             minutes = max(self.cooldown, _MINIMAL_MINUTES)
@@ -79,6 +82,8 @@ class Config:
         return self.changed({"enabled": mode != "disabled", "mode": mode, COOLDOWN: minutes})
 
     def _parse(self, text: str) -> dict[str, Any]:
+        if len(text) > _LONGEST or text.count("[") + text.count("{") > _MOST_BRACKETS:
+            raise self._invalid(f"it has over {_LONGEST:,} characters, or over {_MOST_BRACKETS} lists and objects")
         try:
             values = json.loads(text)
         except ValueError as error:
@@ -93,8 +98,8 @@ class Config:
         if str(self._values["mode"]) not in MODES:
             raise self._invalid(f"mode must be one of {', '.join(MODES)}")
         for key in (COOLDOWN, CAPTURED, DISMISSED):
-            if not isinstance(self._values[key], int | float) or not 0 <= self._values[key] < float("inf"):
-                raise self._invalid(f"{key} must be a number, and not negative")
+            if not isinstance(self._values[key], int | float) or not 0 <= self._values[key] <= _LARGEST_NUMBER:
+                raise self._invalid(f"{key} must be a number from 0 to {_LARGEST_NUMBER:,}")
 
     def _invalid(self, why: str) -> KnowledgeError:
         return KnowledgeError(f"cannot use {self.path}: {why}", "correct it, or run `git knowledge nudge reset`")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -58,8 +58,10 @@ class Ledger:
 def open_ledger(project: Project) -> Iterator[Ledger]:
     """One transaction, so that two agents which stop at the same moment do not both show a nudge."""
     path = project.state_folder("nudge") / "ledger.sqlite"
-    try:
+    # If this fails, so does the connection, which names the file.
+    with suppress(OSError):
         os.makedirs(path.parent, exist_ok=True)
+    try:
         with closing(sqlite3.connect(path, isolation_level=None)) as database:
             database.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}")
             yield Ledger(database)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from git_knowledge.api import Edit, KnowledgeError, Project, UsageError
+from git_knowledge.api import Edit, KnowledgeError, Project
 from git_knowledge_nudge import rules
 from git_knowledge_nudge.categories import ASSUMED, CATEGORIES, CATEGORY
 from git_knowledge_nudge.config import DISMISSED, MODES, Config
@@ -64,8 +64,6 @@ def status(project: Project, args: Namespace) -> None:
 
 
 def mode(project: Project, args: Namespace) -> None:
-    if args.cooldown is not None and args.cooldown < 0:
-        raise UsageError("--cooldown must not be negative")
     paths = project.write([Config(project.files()).with_mode(args.mode, args.cooldown)], ask=False)
     if project.files().exists(OVERRIDE):
         project.console.note(f"Nudges stay off while {OVERRIDE} exists; `git knowledge nudge enable` removes it.")

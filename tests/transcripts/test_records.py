@@ -49,7 +49,7 @@ def test_unknown_and_broken_records_are_passed_over(said, talk):
 
 
 def test_an_enormous_line_is_passed_over(said, talk, monkeypatch):
-    monkeypatch.setattr(lines, "LONGEST_LINE", 1_000)
+    monkeypatch.setattr(lines, "_LONGEST_LINE", 1_000)
     for text in ("one", "x" * 3_500, "two"):
         talk.user(text)
     assert said(talk.path) == [("user", "one"), ("user", "two")]
@@ -104,6 +104,7 @@ def test_a_subagents_prompt_is_not_the_users(project, formats, repo, claude, tmp
     claude.user("hello")
     child = formats["claude"](tmp_path / "claude/subagents/agent-a1.jsonl", repo.path)
     child.record("user", "Never edit files.", isSidechain=True, agentId="a1")
+    (tmp_path / "claude/subagents/agent-a0.jsonl").write_text("broken\n")
     (subagent,) = project.conversation(str(claude.path)).subagents()
     rollout = formats["codex"](tmp_path / "child.jsonl", repo.path, source={"subagent": "review"})
     rollout.user("Never edit files.")

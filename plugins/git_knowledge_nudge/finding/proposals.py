@@ -54,7 +54,7 @@ def confusions(conversation: Conversation) -> Iterator[tuple[Turn | ToolCall, Co
             found = [corrected(event)]
             # The user's words are the better account, and the fix that follows them is the same confusion.
             is_settled = any(found)
-        elif not event.refused and (request := request_of(event)):
+        elif isinstance(event, ToolCall) and not event.refused and (request := request_of(event)):
             is_settled = bool(_REPAIR.search(request[:500]))
             found = [] if is_settled else [watcher.see(event) for watcher in watchers]
         for watcher in watchers if is_settled else ():

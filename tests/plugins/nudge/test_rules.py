@@ -86,7 +86,15 @@ def test_a_skipped_category_is_staged_but_not_raised(either, home, path):
     assert either.pending()
 
 
-@pytest.mark.parametrize("text", ["{", "[]", '{"mode": "loud"}', '{"promptCooldownMinutes": "x"}', '{"enabled": "no"}'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("{", "[]", '{"mode": "loud"}', '{"promptCooldownMinutes": "x"}', '{"enabled": "no"}'),
+        pytest.param('{"a":' * 5_000, id="deep"),
+        pytest.param(f'{{"a": "{"x" * 100_000}"}}', id="huge"),
+        pytest.param(f'{{"promptCooldownMinutes": {10**400}}}', id="vast number"),
+    ],
+)
 def test_broken_settings_mean_silence_and_a_clear_error_until_reset(nudge, text):
     nudge.repo.write(nudge.CONFIG, text)
     nudge.confuse()
