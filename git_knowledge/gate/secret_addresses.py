@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from git_knowledge.gate.secret_values import Finding, is_placeholder, is_random
+from git_knowledge.gate.secret_values import Secret, is_placeholder, is_random
 from git_knowledge.patterns import lazy_pattern
 
 _SCHEME = lazy_pattern(r"(?:jdbc:)?[a-z][a-z0-9+_]*\Z")
@@ -52,7 +52,7 @@ _BARE_HOST = lazy_pattern(
 _LONGEST_HOST = 253
 
 
-def find(text: str, lowered: str) -> Iterator[Finding]:
+def find(text: str, lowered: str) -> Iterator[Secret]:
     """Find the secret URLs and host names in a text."""
     if "://" in text:
         yield from _urls(text, lowered)
@@ -67,7 +67,7 @@ def is_harmless_address(address: str) -> bool:
     return bool(host == "[" or _HARMLESS_HOST.search(host) or _DOCUMENT.search(location))
 
 
-def _urls(text: str, lowered: str) -> Iterator[Finding]:
+def _urls(text: str, lowered: str) -> Iterator[Secret]:
     for url in _AFTER_SCHEME.finditer(text):
         scheme = _SCHEME.search(lowered, max(url.start() - 30, 0), url.start())
         if scheme and (kind := _kind_of_url(scheme[0], url)):
@@ -101,7 +101,7 @@ def _has_credentials(url: re.Match[str], host: str) -> bool:
     return not is_placeholder(password) or is_random(user)
 
 
-def _bare_hosts(text: str) -> Iterator[Finding]:
+def _bare_hosts(text: str) -> Iterator[Secret]:
     for name in _DOTTED_NAME.finditer(text):
         host = name[0]
         if len(host) > _LONGEST_HOST or not _BARE_HOST.fullmatch(host):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from git_knowledge.gate import secret_values as values
 from git_knowledge.gate.secret_addresses import is_harmless_address
-from git_knowledge.gate.secret_values import Finding
+from git_knowledge.gate.secret_values import Secret
 from git_knowledge.patterns import lazy_pattern
 
 # A sentence may wrap anywhere, also inside a comment.
@@ -27,6 +27,7 @@ _LOGIN = lazy_pattern(
     r"""(?:(?:log ?in|sign in) (?:with|as)|cred(?:ential)?s(?: are|:)) `?[\w.@-]{2,40}+(?: ?/ ?|:)"""
     r"""|auth ?= ?\w{0,20}+\(["'][^"'\n]{1,80}+["'], ?(?=["'])|user(?:name)?:? [\w.@-]{2,40}+,? pass:? """
 )
+_LOGIN_WORDS = (" in with", " in as", "login ", "cred", "auth", " pass")
 _COMMIT_ID = lazy_pattern(r"[0-9a-f]{7,12}|[0-9a-f]{40}")
 _STATED_ADDRESS = lazy_pattern(
     r"""(?:base[ ]url|(?:staging|production|prod)(?:[ ](?:api|server|url|endpoint|host|site|instance)){0,2})
@@ -56,15 +57,15 @@ _PASSWORD_PLACES = {
 }
 
 
-def find(text: str, lowered: str) -> Iterator[Finding]:
+def find(text: str, lowered: str) -> Iterator[Secret]:
     """Find the values that a text presents as secret without assigning them."""
     if "authorization" in lowered or "bearer " in lowered:
         yield from _auth_headers(text, lowered)
     if "cookie" in lowered:
         yield from _cookies(text, lowered)
-    if any(word in lowered for word in _SENTENCE_WORDS):
+    if any(map(lowered.__contains__, _SENTENCE_WORDS)):
         yield from _sentences(text, lowered)
-    if any(word in lowered for word in (" in ", "login ", "cred", "auth", " pass")):
+    if any(map(lowered.__contains__, _LOGIN_WORDS)):
         yield from _logins(text, lowered)
     if "://" in text:
         for address in _STATED_ADDRESS.finditer(lowered):
@@ -77,7 +78,7 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
                     yield *match.span("value"), "password"
 
 
-def _sentences(text: str, lowered: str) -> Iterator[Finding]:
+def _sentences(text: str, lowered: str) -> Iterator[Secret]:
     done = 0
     for head in _SENTENCE.finditer(lowered):
         if head.end() < done:
@@ -115,7 +116,7 @@ def _is_password(value: str, *, is_stated: bool, is_quoted: bool, ends_clause: b
     return is_quoted or value.count("-") >= 3 or (is_word and (ends_clause or value.istitle()))
 
 
-def _logins(text: str, lowered: str) -> Iterator[Finding]:
+def _logins(text: str, lowered: str) -> Iterator[Secret]:
     for login in _LOGIN.finditer(lowered):
         start, value, _ = values.read(text, login.end())
         is_odd = len(value) >= 6 and values.is_unlike_a_word(value) and not any(mark in value for mark in "/.:")
@@ -123,7 +124,7 @@ def _logins(text: str, lowered: str) -> Iterator[Finding]:
             yield start, start + len(value), "password"
 
 
-def _auth_headers(text: str, lowered: str) -> Iterator[Finding]:
+def _auth_headers(text: str, lowered: str) -> Iterator[Secret]:
     for pattern in (_AUTH_HEADER, _BEARER):
         for header in pattern.finditer(lowered):
             start = header.start("value")
@@ -137,7 +138,7 @@ def _auth_headers(text: str, lowered: str) -> Iterator[Finding]:
                 yield start, start + len(value), "auth header"
 
 
-def _cookies(text: str, lowered: str) -> Iterator[Finding]:
+def _cookies(text: str, lowered: str) -> Iterator[Secret]:
     position = 0
     while header := _COOKIE_HEADER.search(lowered, position):
         position = header.end()

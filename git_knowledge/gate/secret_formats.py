@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from git_knowledge.gate.secret_values import Finding, is_generated_key, is_random
+from git_knowledge.gate.secret_values import Secret, is_generated_key, is_random
 from git_knowledge.patterns import lazy_pattern
 
 # Each pattern matches from the start of a word. Possessive repeats keep the matching linear.
@@ -45,7 +45,8 @@ _TOKEN_KINDS = tuple(_TOKENS)
 _TOKEN = lazy_pattern("|".join(f"({pattern})" for pattern in _TOKENS.values()), re.ASCII)
 _WORD_START = lazy_pattern(r"(?:(?<![A-Za-z0-9])|(?<=%[23][0-9A-F])|(?<=\dm))(?=[\w$])", re.ASCII)
 # Only long words can hold a token, and ordinary text has few, so the table is tried nowhere else.
-_LONG_WORD = lazy_pattern(r"[\w$.~:/+=,%-]{18,}+", re.ASCII)
+_SHORTEST_TOKEN = 18
+_LONG_WORD = lazy_pattern(rf"[\w$.~:/+=,%-]{{{_SHORTEST_TOKEN},}}+", re.ASCII)
 _MASKED = lazy_pattern(r"[xX]{8}|(?i:your[-_]|[-_]here$|placeholder)")
 # A JWT's head with no dot after it is read to its end and then fails, once for each start within it.
 _MOST_STARTS_IN_ONE_NAME = 16
@@ -67,9 +68,10 @@ _LINE_OPENING = lazy_pattern(r"""(?:^|[\r\n])[ \t"'#*>/+-]*\Z""")
 _LINE_CLOSING = lazy_pattern(r"""[ \t"',+\\;]{0,8}(?:[\r\n]|\Z)""")
 
 
-def find(text: str, lowered: str) -> Iterator[Finding]:
+def find(text: str, lowered: str) -> Iterator[Secret]:
     """Find the tokens and private keys in a text."""
-    long_words = list(_LONG_WORD.finditer(text))
+    # Splitting is several times faster than the search, and most sentences have no long word.
+    long_words = list(_LONG_WORD.finditer(text)) if max(map(len, text.split()), default=0) >= _SHORTEST_TOKEN else []
     for word in long_words:
         yield from _tokens(text, word.start(), word.end())
     if "private key" in lowered:
@@ -83,7 +85,7 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
         yield from _key_bodies(text)
 
 
-def _tokens(text: str, start: int, end: int) -> Iterator[Finding]:
+def _tokens(text: str, start: int, end: int) -> Iterator[Secret]:
     done = start
     for name in _NAME.finditer(text, start, end):
         starts = _WORD_START.finditer(text, name.start(), name.end())
@@ -94,7 +96,7 @@ def _tokens(text: str, start: int, end: int) -> Iterator[Finding]:
                     yield token.start(), token.end(), _TOKEN_KINDS[token.lastindex - 1]
 
 
-def _armoured_keys(text: str) -> Iterator[Finding]:
+def _armoured_keys(text: str) -> Iterator[Secret]:
     """Find each key that follows its BEGIN line, even when cut short. A BEGIN line named in a sentence stays."""
     for armour in _ARMOUR.finditer(text):
         if "PRIVATE KEY" not in armour[2]:
@@ -107,7 +109,7 @@ def _armoured_keys(text: str) -> Iterator[Finding]:
         yield from body
 
 
-def _lines_of_key(text: str, position: int) -> Iterator[Finding]:
+def _lines_of_key(text: str, position: int) -> Iterator[Secret]:
     """Follow a key's lines from a position, up to the first thing that is not one."""
     while line := _KEY_LINE.match(text, position):
         part = "header" if line["header"] else "data"
@@ -122,7 +124,7 @@ def _lines_of_key(text: str, position: int) -> Iterator[Finding]:
             yield start + data.startswith("+"), position, "private key"
 
 
-def _key_bodies(text: str) -> Iterator[Finding]:
+def _key_bodies(text: str) -> Iterator[Secret]:
     """Find lines of a key whose BEGIN line is out of sight, passing over those of certificates and public keys."""
     done = 0
     for run in _BASE64.finditer(text):

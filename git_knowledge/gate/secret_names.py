@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from git_knowledge.gate import secret_values as values
 from git_knowledge.gate.secret_addresses import is_harmless_address
-from git_knowledge.gate.secret_values import Finding
+from git_knowledge.gate.secret_values import Secret
 from git_knowledge.patterns import lazy_pattern
 
 _PASSWORD = "password"
@@ -45,10 +45,11 @@ _NAME_ENDINGS = {kind: lazy_pattern(rf"(?:{names})_?\d?$") for kind, names in _N
 _VARIABLE_ENDINGS = {kind: lazy_pattern(f"(?:{names})$") for kind, names in _VARIABLES.items()}
 _STAGE_SUFFIX = lazy_pattern(r"_(?:prod|production|staging|live|dev|value)$")
 
-# Each form has a cheap test for whether it is worth looking for.
+_STRING_ARGUMENT = ('("', "('")
+# Each form is looked for, and compiled, only when a text holds one of its signs.
 _FORMS = (
     (
-        lazy_pattern(r"[=:>]"),
+        ("=", ":", ">"),
         lazy_pattern(
             r"""(?<![\w-])(?P<name>[\w-]{2,80}+)(?:["'`]\]?|\*\*|:[ ]?&?[sS]tr(?:ing)?|[ ]string|\[\])?
             (?P<sign>[ \t]{0,40}+(?::=|=>|\?=|[=!]==?(?=[ ]?["'])|=(?![=~])|:(?!:|//))
@@ -57,16 +58,16 @@ _FORMS = (
             re.VERBOSE,
         ),
     ),
-    (lazy_pattern("--"), re.compile(r"(?P<name>--[a-z][\w-]{2,60}+)(?P<sign> )(?![-=])")),
-    (lazy_pattern("ENV |#define "), re.compile(r"(?:ENV|#define) (?P<name>\w{3,60}+)(?P<sign> )")),
-    (lazy_pattern("value"), re.compile(r"""name"?: "?(?P<name>\w{3,60}+)(?P<sign>"?,?\s{1,40}+"?value"?: )""")),
-    (lazy_pattern("set|with"), re.compile(r"""(?:set|with)_?(?P<name>\w{3,60}+)(?P<sign>\()(?=["'])""")),
+    (("--",), lazy_pattern(r"(?P<name>--[a-z][\w-]{2,60}+)(?P<sign> )(?![-=])")),
+    (("ENV ", "#define "), lazy_pattern(r"(?:ENV|#define) (?P<name>\w{3,60}+)(?P<sign> )")),
+    (("value: ", 'value": '), lazy_pattern(r"""name"?: "?(?P<name>\w{3,60}+)(?P<sign>"?,?\s{1,40}+"?value"?: )""")),
+    (_STRING_ARGUMENT, lazy_pattern(r"""(?:set|with)_?(?P<name>\w{3,60}+)(?P<sign>\()(?=["'])""")),
     (
-        lazy_pattern("env|ENV|Env"),
+        _STRING_ARGUMENT,
         lazy_pattern(r"""(?i:env)[\w.]{0,20}+\(["'](?P<name>\w{3,60}+)["'](?P<sign>, ?|\) (?:or|\|\|) )(?=["'])"""),
     ),
-    (lazy_pattern(r"\(['\"]"), re.compile(r"""\(["'](?P<name>[Xx]-[\w-]{3,60}+)["'](?P<sign>, ?)(?=["'])""")),
-    (lazy_pattern(r"env\."), re.compile(r"""env\.(?P<name>\w{3,60}+)(?P<sign> (?:\|\||\?\?) )(?=["'])""")),
+    (_STRING_ARGUMENT, lazy_pattern(r"""\(["'](?P<name>[Xx]-[\w-]{3,60}+)["'](?P<sign>, ?)(?=["'])""")),
+    (("env.",), lazy_pattern(r"""env\.(?P<name>\w{3,60}+)(?P<sign> (?:\|\||\?\?) )(?=["'])""")),
 )
 # Names that say little, so that only a plainly generated value counts: any variable, and "key" alone.
 _WEAK_NAME = lazy_pattern(
@@ -78,12 +79,12 @@ _HOST_ENDING = lazy_pattern(r"://|\.(?:com|net|org|io|dev|cloud|internal|\d+)(?:
 _UUID = lazy_pattern(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
-def find(text: str, lowered: str) -> Iterator[Finding]:
+def find(text: str, lowered: str) -> Iterator[Secret]:
     """Find the values that a text gives to a secret's name."""
-    for hint, form in _FORMS:
-        if hint.search(text):
+    for signs, form in _FORMS:
+        if any(map(text.__contains__, signs)):
             yield from _assignments(text, form)
-    for variable in _WEAK_NAME.finditer(text):
+    for variable in _WEAK_NAME.finditer(text) if "=" in text or '"key":' in text else ():
         if values.is_generated_key(variable["value"]):
             yield *variable.span("value"), _SECRET
 
@@ -99,7 +100,7 @@ def _kind_of_name(name: str) -> str | None:
     return None
 
 
-def _assignments(text: str, form: re.Pattern[str]) -> Iterator[Finding]:
+def _assignments(text: str, form: re.Pattern[str]) -> Iterator[Secret]:
     done = 0
     for head in form.finditer(text):
         name, sign = head["name"], head["sign"]

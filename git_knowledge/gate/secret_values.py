@@ -4,7 +4,7 @@ import re
 
 from git_knowledge.patterns import lazy_pattern
 
-Finding = tuple[int, int, str]
+Secret = tuple[int, int, str]
 """The start, end and kind of a secret in a text."""
 
 # A rejected value may hold further names, each read in its turn, so only this much of an unquoted one is judged.

@@ -5,8 +5,8 @@ The `secret_*` modules beside this one find the values. docs/secrets.md says wha
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from git_knowledge.patterns import lazy_pattern
@@ -107,8 +107,8 @@ def _find_secrets(text: str) -> list[tuple[int, int, str]]:
         return []
     unescaped = _Unescaped(text)
     joined: list[tuple[int, int, str]] = []
-    # The sort is stable, so of two findings at one place the more specific names the kind.
-    for start, end, kind in sorted(_findings(unescaped.text), key=lambda finding: finding[0]):
+    # The sort is stable, so of two secrets at one place the more specific names the kind.
+    for start, end, kind in sorted(_all_found(unescaped.text), key=lambda secret: secret[0]):
         start, end = unescaped.original_offset(start), unescaped.original_offset(end)
         if joined and start < joined[-1][1]:
             start, earlier_end, kind = joined.pop()
@@ -117,18 +117,23 @@ def _find_secrets(text: str) -> list[tuple[int, int, str]]:
     return joined
 
 
-def _findings(text: str) -> Iterator[tuple[int, int, str]]:
-    # Imported here so that commands which only read captures do not pay for compiling the patterns.
-    from git_knowledge.gate import secret_addresses, secret_contexts, secret_formats, secret_names
-
+def _all_found(text: str) -> Iterator[tuple[int, int, str]]:
     lowered = text.lower()
     if len(lowered) != len(text):
         # A dotted capital I lowers to two characters, which would shift every later offset.
         lowered = text.replace("\u0130", "I").lower()
-    for finder in (secret_formats.find, secret_addresses.find, secret_names.find, secret_contexts.find):
+    for finder in _finders():
         for start, end, kind in finder(text, lowered):
             if REDACTED[:-1] not in text[start:end]:
                 yield start, end, kind
+
+
+@cache
+def _finders() -> tuple[Callable[[str, str], Iterator[tuple[int, int, str]]], ...]:
+    # Imported here so that commands which only read captures do not pay for building the tables.
+    from git_knowledge.gate import secret_addresses, secret_contexts, secret_formats, secret_names
+
+    return secret_formats.find, secret_addresses.find, secret_names.find, secret_contexts.find
 
 
 class _Unescaped:
