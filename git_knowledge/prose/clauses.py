@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from git_knowledge.patterns import lazy_pattern
 from git_knowledge.prose.words import VERBS, word_set
 
 # Quoted code and quotations are hidden behind one private character each, so that no cut falls inside them.
 _FIRST_STAND_IN = 0xF0000
-_QUOTED = re.compile(r"`[^`]{1,200}`|\"[^\"]{1,120}\"|“[^”]{1,120}”|(?<=\w)\([^()]{1,80}\)|\{[^{}]{1,80}\}")
-_STAND_IN = re.compile("[\U000f0000-\U000f0fff]")
-_ASIDE = re.compile(
+_QUOTED = lazy_pattern(r"`[^`]{1,200}`|\"[^\"]{1,120}\"|“[^”]{1,120}”|(?<=\w)\([^()]{1,80}\)|\{[^{}]{1,80}\}")
+_STAND_IN = lazy_pattern("[\U000f0000-\U000f0fff]")
+_ASIDE = lazy_pattern(
     r" \([^()]{1,300}\)(?!\w)| (?:—|--) [^—;:]{1,120}? (?:—|--)(?= )|, (?:for example|however|of course),"
 )
-_NEGATION = re.compile(r"\b(?:not|never|no|except|unless|only)\b|n't\b")
+_NEGATION = lazy_pattern(r"\b(?:not|never|no|except|unless|only)\b|n't\b")
 
 # What comes after one of these is a clause in its own right.
 _BEFORE_EQUAL = (
@@ -37,28 +38,32 @@ _BEFORE_REST = (
     r", (?:like|such as|for example|where|even|although|though|while|whereas|as) ",
     r",? (?:weil|porque|parce que|perché|omdat|потому что|так как) |[，、](?:因为|否则|以免|なぜなら)",
 )
-_JOINT = re.compile(
+_JOINT = lazy_pattern(
     rf"(?=[ ,;:—；：，、])(?:(?P<equal>{'|'.join(_BEFORE_EQUAL)})|(?P<reason>{'|'.join(_BEFORE_REASON)})"
     rf"|(?P<rest>{'|'.join(_BEFORE_REST)}))(?! ?(?:unless|except|only (?:if|when|in|on|for)) )"
 )
-_DETAIL = re.compile(
+_DETAIL = lazy_pattern(
     r" (?:instead of|rather than|such as|even (?:if|when|though)|regardless|as well as|via|by \w+ing|according to)\b"
     r"| and (?=(?:then|also|is|are|was|can|will|must|should|may|does|has|[a-z]{2,20}[^s]s (?:the|an?|it|them))\b)"
     r"| and (?=[a-z]{2,20}[^e]ed (?:the|an?|it|them)\b)|, (?:not|with|plus) "
 )
-_CIRCUMSTANCE = re.compile(r" (?<!, )(?:after|during|through|across|using)\b")
+_CIRCUMSTANCE = lazy_pattern(r" (?<!, )(?:after|during|through|across|using)\b")
 # As a last resort, a verb's object loses what narrows it down: "removes sequences that move the cursor".
-_NARROWING = re.compile(r" (?:that (?=[a-z]+ (?:the|an?) )|as the |based on |relative to )")
-_ABSOLUTE = re.compile(r"\b(?:not|never|no|cannot|only|avoid|without|between|both|same|so|such)\b|n't\b", re.IGNORECASE)
-_CONDITION = re.compile(r"\b(?:if|when|whenever|unless|only|except|until)\b")
-_OPENING_REASON = re.compile(
+_NARROWING = lazy_pattern(r" (?:that (?=[a-z]+ (?:the|an?) )|as the |based on |relative to )")
+_ABSOLUTE = lazy_pattern(
+    r"\b(?:not|never|no|cannot|only|avoid|without|between|both|same|so|such)\b|n't\b", re.IGNORECASE
+)
+_CONDITION = lazy_pattern(r"\b(?:if|when|whenever|unless|only|except|until)\b")
+_OPENING_REASON = lazy_pattern(
     r"(?:Because|Since|As|Given that|Now that) (?!of |a |an |part |soon |long |[\dv]\d)([^,]{10,}), (?!and |or )(.+)"
 )
-_OPENING_ASIDE = re.compile(
+_OPENING_ASIDE = lazy_pattern(
     r"(?:To|In order to|Instead of|Rather than|Although|Though|Unlike|According to|Per|Due to) [^,]+, "
     r"(?!and |or )([^,]+(?:, (?:so|because|since|which) .*)?)$"
 )
-_SUPPOSES = re.compile(r"(?:If|When|Whenever|Without|Otherwise|Unless|Suppose|Previously|Before|Once|With|On|In|For)\b")
+_SUPPOSES = lazy_pattern(
+    r"(?:If|When|Whenever|Without|Otherwise|Unless|Suppose|Previously|Before|Once|With|On|In|For)\b"
+)
 _OPENS_ORDER = VERBS | {"don't", "never", "always", "only", "still", "also"}
 _NEEDS_MORE = word_set("""
     is are was were be need needs needed want wants have has had try tries way how not in of on for at from to do does
@@ -67,8 +72,7 @@ _NEEDS_MORE = word_set("""
 """)
 
 
-@dataclass(frozen=True)
-class Clause:
+class Clause(NamedTuple):
     text: str
     #: How much is lost by reading it without the rest of its sentence: 0 for the main clause.
     loss: float

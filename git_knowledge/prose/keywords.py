@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from git_knowledge.patterns import lazy_pattern
 from git_knowledge.prose.words import FUNCTION_WORDS, word_set
 
 _LONGEST, _MOST = 30, 5
-_URL = re.compile(r"https?://\S+|\[redacted[^\]]{0,40}\]", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d_]\w*(?:['-]\w+)*")
-_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
-_PART = re.compile(r"[^\W_]+")
+_URL = lazy_pattern(r"https?://\S+|\[redacted[^\]]{0,40}\]", re.IGNORECASE)
+_WORD = lazy_pattern(r"([^\W\d_]\w*+(?:['-]\w++)*+)")
+_HUMP = lazy_pattern(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_PART = lazy_pattern(r"[^\W_]+")
 _DETERMINERS = word_set("the a an its their our every each any this that no of per on in")
 _VAGUE = word_set("""
     able actual add allow avoid bad based become better big break call case cause change check code come common correct
@@ -34,13 +35,11 @@ def keywords(text: str) -> tuple[str, ...]:
     points: dict[str, int] = {}
     spellings: dict[str, str] = {}
     previous = ""
-    for match in _WORD.finditer(text):
-        word, lowered, key, worth, is_name = _read_word(match[0])
+    pieces = _WORD.split(text)
+    for gap, (word, lowered, key, worth, is_name) in zip(pieces[::2], map(_read_word, pieces[1::2]), strict=False):
         if key:
             if not is_name:
-                start = match.start()
-                before = text[start - 2 : start] if start > 1 else text[:start]
-                is_name = before.endswith("`") or (word[0].isupper() and before[:1].isalpha())
+                is_name = gap[-1:] == "`" or (word[0].isupper() and (previous[-1:] + gap)[-2:][:1].isalpha())
             points[key] = points.get(key, 0) + worth + 2 * is_name + (previous in _DETERMINERS)
             spellings.setdefault(key, word)
         previous = lowered

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from itertools import pairwise
 
+from git_knowledge.patterns import lazy_pattern
 from git_knowledge.prose.words import VERBS
 
 # For each kind, what a sign is worth and the signs: words, pairs of words, and "^ word" for a sentence's first.
@@ -36,9 +36,9 @@ _SIGNS = {
         1: "never, cannot, can't, would, may, if, break, fail, fails, lose, lost, requires, need to, needs to, before",
     },
 }
-_WORD = re.compile(r"[a-z][a-z'-]*|[.;:] |, ")
-_QUOTED_CODE = re.compile(r"`[^`]{1,200}`")
-_DEFINITION = re.compile(
+_WORD = lazy_pattern(r"[a-z][a-z'-]*|[.;:] |, ")
+_QUOTED_CODE = lazy_pattern(r"`[^`]{1,200}`")
+_DEFINITION = lazy_pattern(
     r"(?!(?:this|that|it|which)\b)\W?[a-z_ -]{2,30}\W? "
     r"(?:means|refers to|stands for|is short for|is our (?:word|name|term) for)\b"
 )

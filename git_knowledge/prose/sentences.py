@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 
+from git_knowledge.patterns import lazy_pattern
 from git_knowledge.prose.words import word_set
 
-_BLOCK_BREAK = re.compile(r"\n[ \t]*\n|\n(?=[ \t]*(?:[-*+•]|\d{1,2}[.)])[ \t])")
-_BULLET = re.compile(r"(?:[-*+•]|\d{1,2}[.)]) ")
-_END = re.compile(r"[.!?][\"'”’)\]*_]{0,3} |[。！？][」』）]? ?")
+_BLOCK_BREAK = lazy_pattern(r"\n[ \t]*\n|\n(?=[ \t]*(?:[-*+•]|\d{1,2}[.)])[ \t])")
+_BULLET = lazy_pattern(r"(?:[-*+•]|\d{1,2}[.)]) ")
+_END = lazy_pattern(r"[.!?][\"'”’)\]*_]{0,3} |[。！？][」』）]? ?")
 _ABBREVIATIONS = frozenset(
     ("e.g", "i.e", "eg", "ie", "vs", "cf", "approx", "incl", "resp", "esp", "a.k.a", "aka", "w.r.t", "mr", "mrs", "dr")
 ) | {"fig", "sec", "z.b", "bzw", "d.h", "ggf", "vgl", "ca", "p.ex", "т.е", "т.к"}
@@ -23,7 +24,7 @@ def sentences(text: str) -> list[str]:
     """The sentences of a text, each on one line. A blank line or a list item also ends one."""
     found: list[str] = []
     for block in _BLOCK_BREAK.split(text) if "\n" in text else (text,):
-        line = " ".join(block.split())
+        line = " ".join(block.split()) if "  " in block or not block.isprintable() else block.strip()
         if bullet := _BULLET.match(line):
             line = line[bullet.end() :]
         start = 0

@@ -6,6 +6,7 @@ import re
 from itertools import pairwise
 from math import inf
 
+from git_knowledge.patterns import lazy_pattern
 from git_knowledge.prose.brevity import condensed
 from git_knowledge.prose.clauses import Clause, clauses
 from git_knowledge.prose.keywords import is_telling, keywords
@@ -23,10 +24,10 @@ _LEAD_INS = (
     r"it (?:seems|appears)|the (?:problem|issue|reason) is|as (?:reported|noted|discussed) in \S+",
     r"from now on|going forward|on another note|i\.e\.|noticed|to (?:fix|avoid|prevent|address|solve) (?:this|that|it)",
 )
-_LEAD_IN = re.compile(rf"(?:(?:{'|'.join(_LEAD_INS)})(?:[,:]| that)? (?!of )){{1,4}}", re.IGNORECASE)
+_LEAD_IN = lazy_pattern(rf"(?:(?:{'|'.join(_LEAD_INS)})(?:[,:]| that)? (?!of )){{1,4}}", re.IGNORECASE)
 # Openings that say no more than an order would, and what takes their place.
 _AS_ORDERS = tuple(
-    (re.compile(pattern, re.IGNORECASE), order)
+    (lazy_pattern(pattern, re.IGNORECASE), order)
     for pattern, order in (
         (r"(?:we|you) (?:must not|mustn't|should not|shouldn't|(?:do not|don't) want to) (?!have|need|be )", "Do not "),
         (r"(?:we|you) (?:also |still |now )?(?:must|should|need to|have to|want to) (?!have|be |not )", ""),
@@ -45,14 +46,14 @@ _NO_ENDING = word_set(
 )
 _BEFORE_ORDER = word_set("always never only don't just explicitly intentionally deliberately also first")
 _BEFORE_NOUN = word_set("a an the of for to in on by with from its their our any all no and or")
-_WORD = re.compile(r"`[^`]*`|[\w'’.-]+")
+_WORD = lazy_pattern(r"`[^`]*`|[\w'’.-]+")
 #: What a clause loses for each sentence before its own.
 _LATER = 0.35
 _USABLE = -4.2
 #: A cut that loses less than this drops an example or a comparison, not a circumstance.
 _MINOR_LOSS = 1.0
 _SHORTEST_HEAD = 30
-_MUST_STAY = re.compile(r"\b(?:not|never|no|cannot|must|should)\b|n['’]t\b")
+_MUST_STAY = lazy_pattern(r"\b(?:not|never|no|cannot|must|should)\b|n['’]t\b")
 
 
 def title_for(statement: str, fallback: str = "") -> str:

@@ -36,6 +36,7 @@ class Bootstrap:
     def __init__(self, project: Project, source: Source, ranker: Ranker) -> None:
         self._project, self._source, self._ranker = project, source, ranker
         self._scales = Scales(ranker.alone, _LEAST_MERIT)
+        self._scales_for_marks = Scales(ranker.alone, -inf)
         self._revision = source.revision or "HEAD"
         self._wanted = _SPARES * (source.limit or _DEFAULT_LIMIT)
         self._shortlist = Shortlist(max(20 * self._wanted, 2_000))
@@ -108,7 +109,7 @@ class Bootstrap:
 
     def _add_mark(self, mark: Mark, odds: float, passage: Passage | None, commit_id: str) -> None:
         passage = passage or Passage(text=mark.statement, style="message", role="message")
-        candidate = Scales(self._ranker.alone, -inf).weigh(passage, {})[0]
+        candidate = self._scales_for_marks.weigh(passage, {})[0]
         self._shortlist.add(odds + _SHARE_OF_MERIT * max(candidate.merit, -2.0), candidate, commit_id, mark)
 
     def _surviving_messages(self) -> dict[Entry, Proposal]:

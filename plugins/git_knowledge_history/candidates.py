@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache
+from itertools import chain
 from math import fsum, inf, log, sqrt
 
 from git_knowledge_history.cues import single_word_cues
@@ -21,7 +22,7 @@ _SHORTEST, _LONGEST = 28, 700
 # With this offset, the quick estimate sets aside nearly half of all passages, and hardly any that would be proposed.
 _ESTIMATE_OFFSET = -6.85
 _LICENCE_SIGNS = ("icen", "opyright", "arrant", "ARRANT", "free software", "hereby", "Redistribution")
-_LICENCE = re.compile(
+_LICENCE = (
     r"Copyright (?:\(|©|\d)|SPDX-|[Ll]icensed (?:under|to)|WARRANT|[Ww]arrant(?:y|ies)|(?:the|this|Public) Licen[sc]e"
     r"|free software|Permission is hereby|copyright notice|Redistribution"
 )
@@ -48,12 +49,12 @@ class Candidate:
     echoes: list[Candidate] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
 class Scales:
     """Weighs passages by a model, and drops those whose log odds are below the floor."""
 
-    model: Model
-    floor: float = HOPELESS
+    def __init__(self, model: Model, floor: float = HOPELESS) -> None:
+        self.model, self.floor = model, floor
+        self._worth_of_word = cache(self._worth)
 
     def weigh(self, passage: Passage, setting: Features) -> list[Candidate]:
         """The point, or the points, that a passage makes. `setting` holds the features from outside it."""
@@ -70,26 +71,20 @@ class Scales:
     def weigh_part(self, passage: Passage, selection: Selection, setting: Features) -> Candidate:
         if not _SHORTEST <= len(selection.text) <= _LONGEST:
             return Candidate(passage, selection, dropped="no statement")
-        topic = topic_words([word for sentence in selection.sentences for word in sentence.words])
+        topic = topic_words(chain.from_iterable(sentence.words for sentence in selection.sentences))
         features = describe(passage, selection, topic) | setting
         merit = self.model.log_odds(features)
         return Candidate(passage, selection, topic, features, merit, dropped=LOW_SCORE if merit < self.floor else "")
 
     def _estimate(self, text: str, setting: Features) -> float:
         """A generous guess at the log odds, from length and single words, in a tenth of the time."""
-        worth = self._worth_of_words
-        words = worth.keys() & text.lower().replace(",", " ").replace(".", " ").split()
+        words = single_word_cues().keys() & text.lower().replace(",", " ").replace(".", " ").split()
         length = 1.2 * log(min(len(text), GLANCE))
-        return _ESTIMATE_OFFSET + length + fsum(map(worth.__getitem__, words)) + self.model.total(setting)
+        return _ESTIMATE_OFFSET + length + fsum(map(self._worth_of_word, words)) + self.model.total(setting)
 
-    @cached_property
-    def _worth_of_words(self) -> dict[str, float]:
-        weights = self.model.weights
-
-        def worth(group: str) -> float:
-            return max(0.0, weights.get(f"cue.{group}", 0.0) + weights.get(f"theme.{THEMES.get(group)}", 0.0))
-
-        return {word: max(map(worth, groups)) for word, groups in single_word_cues().items()}
+    def _worth(self, word: str) -> float:
+        weight, groups = self.model.weights.get, single_word_cues()[word]
+        return max(0.0, *(weight(f"cue.{group}", 0.0) + weight(f"theme.{THEMES.get(group)}", 0.0) for group in groups))
 
 
 def likeness(first: frozenset[str], second: frozenset[str]) -> float:
@@ -98,7 +93,7 @@ def likeness(first: frozenset[str], second: frozenset[str]) -> float:
 
 
 def _reason_to_ignore(text: str) -> str:
-    if any(map(text.__contains__, _LICENCE_SIGNS)) and _LICENCE.search(text):
+    if any(map(text.__contains__, _LICENCE_SIGNS)) and re.search(_LICENCE, text):
         return "licence"
     if "\ufffd" in text:
         return "unknown encoding"

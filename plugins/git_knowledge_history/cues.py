@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
-from itertools import chain, pairwise
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 _PUNCTUATION = rb'!"#$%&()*+,/:;<=>?@[\]^`{|}~'
 _SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
@@ -16,8 +15,7 @@ _QUOTED_CODE = re.compile(r"`[^`]{1,200}`|https?://\S+")
 _START = "^"
 
 
-@dataclass(slots=True)
-class Sentence:
+class Sentence(NamedTuple):
     text: str
     #: Its words in lower case, quoted code included.
     words: list[str]
@@ -36,7 +34,7 @@ def words_of(text: str) -> list[str]:
 
 def single_word_cues() -> dict[str, list[str]]:
     """The groups of each cue that is one word."""
-    return {word: groups for word, groups in _cue_table().items() if isinstance(word, str)}
+    return _cue_table().words
 
 
 def analyse(text: str) -> Sentence:
@@ -44,18 +42,30 @@ def analyse(text: str) -> Sentence:
     # `must` or `first` in backticks is a name, not a cue.
     prose = [_START, *(words_of(_QUOTED_CODE.sub(" _ ", text)) if "`" in text or "://" in text else words)]
     table = _cue_table()
-    phrases = chain(prose, pairwise(prose), zip(prose, prose[1:], prose[2:], strict=False))
-    found = set(filter(table.__contains__, phrases))
-    return Sentence(text, words, [group for phrase in found for group in table[phrase]])
+    cues = [group for word in table.words.keys() & prose for group in table.words[word]]
+    for pair in table.phrases.keys() & pairwise(prose):
+        for last, group in table.phrases[pair]:
+            if not last or (last in prose and (*pair, last) in zip(prose, prose[1:], prose[2:], strict=False)):
+                cues.append(group)
+    return Sentence(text, words, cues)
+
+
+class _Table(NamedTuple):
+    #: The groups of each single word.
+    words: dict[str, list[str]]
+    #: By their first two words, the phrases' third words ("" for none) and groups.
+    phrases: dict[tuple[str, str], list[tuple[str, str]]]
 
 
 @cache
-def _cue_table() -> dict[Sequence[str], list[str]]:
-    """The groups of each word, and of each phrase as a tuple of words."""
+def _cue_table() -> _Table:
     groups = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
-    table: dict[Sequence[str], list[str]] = {}
+    table = _Table({}, {})
     for group, entries in groups.items():
         for entry in entries.split(","):
-            words = entry.replace(_START, f"{_START} ").split()
-            table.setdefault(tuple(words) if len(words) > 1 else words[0], []).append(group)
+            first, *rest = entry.replace(_START, f"{_START} ").split()
+            if rest:
+                table.phrases.setdefault((first, rest[0]), []).append(("".join(rest[1:]), group))
+            else:
+                table.words.setdefault(first, []).append(group)
     return table

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 from math import log
 
 from git_knowledge.api import FUNCTION_WORDS, Commit
@@ -38,6 +39,7 @@ _REFERENCE = re.compile(r"#\d\d")
 _THIRD_PERSON = re.compile(r"[A-Z][a-z]+[^su']s (?:the|a|an|all|that|whether|if|`)")
 _SYMBOLS = re.compile(r"[=(){}\[\];<>|$\\→]")
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
+_ONLY_LETTERS = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in range(256))
 _HEADINGS = (
     (
         "why",
@@ -56,12 +58,23 @@ _SUBJECTS = (
 
 def topic_words(words: Iterable[str]) -> frozenset[str]:
     """Crude stems of the words that carry a topic."""
-    return frozenset([word.removesuffix("s")[:6] for word in set(words) - FUNCTION_WORDS if len(word) > 2])
+    return frozenset(filter(None, map(_stem, words)))
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:6] if len(word) > 2 and word not in FUNCTION_WORDS else ""
 
 
 def name_words(code: str) -> frozenset[str]:
     """The stems of the words inside a piece of code's names."""
-    return topic_words(map(str.lower, set(_NAME_PARTS.findall(code))))
+    names = code.encode(errors="replace").translate(_ONLY_LETTERS).split()
+    return frozenset(chain.from_iterable(map(_stems_in_name, names)))
+
+
+@lru_cache(maxsize=20_000)
+def _stems_in_name(name: bytes) -> tuple[str, ...]:
+    return tuple(topic_words(map(str.lower, _NAME_PARTS.findall(name.decode()))))
 
 
 def describe_commit(commit: Commit) -> dict[str, Features]:
@@ -94,11 +107,12 @@ def family(passage: Passage) -> str:
 
 
 def _cues(selection: Selection) -> Features:
-    counts = Counter([cue for sentence in selection.sentences for cue in sentence.cues])
-    features = {f"cue.{cue}": 1.0 if count == 1 else 1.4 for cue, count in counts.items()}
-    themes = {THEMES[cue] for cue in counts if cue in THEMES}
+    cues = [cue for sentence in selection.sentences for cue in sentence.cues]
+    groups = set(cues)
+    features = {f"cue.{cue}": 1.0 if cues.count(cue) == 1 else 1.4 for cue in groups}
+    themes = {THEMES[cue] for cue in THEMES.keys() & groups}
     features |= {f"theme.{theme}": 1.0 for theme in themes}
-    is_plain = len(selection.text) < _PLAIN_LENGTH and _NARRATION.isdisjoint(counts)
+    is_plain = len(selection.text) < _PLAIN_LENGTH and _NARRATION.isdisjoint(groups)
     features["theme.short_rule_with_reason"] = is_plain and "rule" in themes and not themes.isdisjoint(("why", "harm"))
     narrates = all(not _CHANGE.isdisjoint(sentence.cues) for sentence in selection.sentences)
     features["theme.change_without_reason"] = narrates and "why" not in themes

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Syntax:
+class Syntax(NamedTuple):
     """How a language marks its comments."""
 
     line: tuple[str, ...] = ()
@@ -17,8 +16,7 @@ class Syntax:
     docstrings: bool = False
 
 
-@dataclass(frozen=True)
-class FileType:
+class FileType(NamedTuple):
     #: "code", "test", "config", "document", "guide" (for contributors) or "decision" (an ADR or design paper).
     role: str
     #: None for prose.
@@ -72,12 +70,12 @@ _SCRIPT_FOLDER = re.compile(r"(?:^|/)(?:bin|scripts?|tools|\.?ci|\.?hooks|\.gith
 _TEST = re.compile(
     r"(?:^|[/_.-])(?:tests?|specs?|testing|e2e|t(?=/)|conftest)(?:[/_.-]|$)|[a-z]Tests?[./]|(?:^|/)Test[A-Z]"
 )
-_GUIDE = re.compile(
+_GUIDE = (
     r"contribut|hacking|develop|maintain|agents\.md|claude\.md|internals|style|guidelines|conventions|releas(?:ing|e\.)"
     r"|(?:^|/)\.(?:github|claude|cursor|agents)/|(?:^|/)dev/"
 )
-_DECISION = re.compile(r"(?:^|[/_-])(?:adrs?|decisions?|rfcs?|design|architecture)(?:[/_.-]|$)")
-_CHANGELOG = re.compile(
+_DECISION = r"(?:^|[/_-])(?:adrs?|decisions?|rfcs?|design|architecture)(?:[/_.-]|$)"
+_CHANGELOG = (
     r"(?:^|/)\.?(?:change[_-]?logs?|changes|changesets?|history|news|newsfragments|rel(?:ease)?[_ -]?notes?|releases"
     r"|what'?s[_-]?new|blog|_posts|announcements?)(?:[/._-]|$)|release[_-]notes|changelog"
 )
@@ -90,7 +88,7 @@ _NOT_OURS = re.compile(
     r"|(?:^|[/_-])(?:licen[cs]e|copying|notice|authors|thanks|code[_-]of[_-]conduct|pull_request_template)[\w-]*"
     r"(?:\.md|\.txt|\.rst)?$"
 )
-_GENERATED = re.compile(
+_GENERATED = (
     r"@generated|do not edit(?:[.!]|$| (?:this|it|by|manually|directly|-))|auto-?generated (?:by|file|from|code)"
     r"|(?:code|file) (?:is |was )?(?:auto\w{0,9}[ -]?)?generated (?:by|from|with|using)|generated automatically"
     r"|automatically generated"
@@ -118,11 +116,11 @@ def file_type(path: str) -> FileType | None:
 
 
 def _prose_type(path: str) -> FileType | None:
-    if _CHANGELOG.search(path) or (path.endswith(".txt") and _TEST.search(path)):
+    if re.search(_CHANGELOG, path) or (path.endswith(".txt") and _TEST.search(path)):
         return None
-    if _DECISION.search(path):
+    if re.search(_DECISION, path):
         return FileType("decision", None)
-    return FileType("guide" if _GUIDE.search(path) else "document", None)
+    return FileType("guide" if re.search(_GUIDE, path) else "document", None)
 
 
 def is_generated(text: str) -> bool:
@@ -131,7 +129,7 @@ def is_generated(text: str) -> bool:
     if "generated" not in top and "do not edit" not in top:
         return False
     comments = (line for line in top.split("\n")[:12] if not line.lstrip("+- \t")[:1].isalpha())
-    return any(_GENERATED.search(line.rstrip()) for line in comments)
+    return any(re.search(_GENERATED, line.rstrip()) for line in comments)
 
 
 def is_minified(text: str) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from git_knowledge.api import Commit, sentences, title_for
 from git_knowledge_history.passages import Passage, message_passages
@@ -44,8 +44,7 @@ _LONGEST_NAME = 75
 _CONNECTIVE = re.compile(r"(?:because|since|as|Reason(?: for revert)?:) ")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Mark:
+class Mark(NamedTuple):
     """Knowledge that needs no ranking."""
 
     statement: str

@@ -18,13 +18,13 @@ _REMOVED_LINE = re.compile(r"\n-(.*)")
 _NEGATIONS = ("not", "never")
 _ANCHOR = re.compile(r"\w+")
 _PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
-_UNSPACED = re.compile(r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")
+_UNSPACED = r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])"
 
 
 def bare_words(text: str) -> list[str]:
     """A text's words without case, punctuation or comment markers. In scripts without spaces each letter is one."""
     if not text.isascii():
-        text = _UNSPACED.sub(r" \1 ", text)
+        text = re.sub(_UNSPACED, r" \1 ", text)
     # Translating bytes is several times faster than any pattern, and whole files pass through here.
     return text.lower().encode(errors="replace").translate(_PUNCTUATION).decode().split()
 

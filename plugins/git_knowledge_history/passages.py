@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from git_knowledge.api import is_ours, sentences
 from git_knowledge_history.comments import Comment, comments
@@ -20,7 +21,7 @@ _TRAILER = re.compile(r"(?:[A-Z]\w*(?:-\w+)+|Fixes|Closes|Refs?|Resolves|Bug|Lin
 _TEMPLATE_HEADING = re.compile(r"check ?list|type of change|test plan|screenshots?|release notes?|changelog|disclosure")
 # What `git merge --squash` writes: the branch's log, with each message indented. Its subjects become list items.
 _SQUASHED = "Squashed commit of the following:"
-_SQUASH_HEADER = re.compile(r"\ncommit [0-9a-f]{40}.*\n(?:\w+: .*\n){1,5}\n")
+_SQUASH_HEADER = r"\ncommit [0-9a-f]{40}.*\n(?:\w+: .*\n){1,5}\n"
 
 
 @dataclass(slots=True, kw_only=True)
@@ -68,8 +69,7 @@ class Passage:
         return bool(self.owner) and self.style in ("doc comment", "docstring")
 
 
-@dataclass(frozen=True, slots=True)
-class Excerpt:
+class Excerpt(NamedTuple):
     """Consecutive lines of a file: a hunk as the commit left it, or the whole file."""
 
     path: str
@@ -88,7 +88,7 @@ class Excerpt:
 def message_passages(message: str) -> Iterator[Passage]:
     """The paragraphs of a commit message, below its subject and without trailers."""
     if message.startswith(_SQUASHED):
-        message = _SQUASH_HEADER.sub("\n* ", message.replace("\n    ", "\n"))
+        message = re.sub(_SQUASH_HEADER, "\n* ", message.replace("\n    ", "\n"))
     lines = [line for line in message.strip().split("\n")[1:] if len(line) < _LONGEST_LINE]
     prose = (each for each in paragraphs(lines) if not _TRAILER.match(each.text))
     found = joined([each for each in prose if not _TEMPLATE_HEADING.search(each.heading.lower())])

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from math import exp, fsum
+from operator import mul
 from pathlib import Path
+from typing import NamedTuple
 
 from git_knowledge_history.features import Features
 
@@ -16,8 +18,7 @@ THRESHOLD = 0.55
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     weights: Mapping[str, float]
 
     def log_odds(self, features: Features) -> float:
@@ -25,15 +26,13 @@ class Model:
 
     def total(self, features: Features) -> float:
         # An exact sum does not depend on the order of the features, so every run gives the same result.
-        weights = self.weights
-        return fsum([weights.get(name, 0.0) * value for name, value in features.items()])
+        return fsum(map(mul, map(self.weights.get, features, repeat(0.0)), features.values()))
 
     def contributions(self, features: Features) -> Features:
         return {name: self.weights.get(name, 0.0) * value for name, value in features.items()}
 
 
-@dataclass(frozen=True)
-class Ranker:
+class Ranker(NamedTuple):
     alone: Model
     in_commit: Model
 
