@@ -1,4 +1,4 @@
-"""Checks the import rules, and exits 1 with each place that breaks one."""
+"""Checks the rules on who may import what and run git, and exits 1 with each place that breaks one."""
 
 from __future__ import annotations
 
@@ -23,6 +23,14 @@ def imports(file: Path) -> Iterator[tuple[int, str]]:
             yield from ((node.lineno, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and not node.level:
             yield from ((node.lineno, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+def git_calls(file: Path) -> Iterator[int]:
+    """The lines that call a method of some object's `git`, which runs the executable."""
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        match node:
+            case ast.Call(func=ast.Attribute(value=ast.Attribute(attr="git") | ast.Name(id="git"))):
+                yield node.lineno
 
 
 def is_within(name: str, package: str) -> bool:
@@ -53,6 +61,12 @@ def main(top: Path) -> int:
         for file in sorted((top / folder).rglob("*.py"))
         for line, name in imports(file)
         if (problem := rule(file.relative_to(top / folder).parts[0], name))
+    ]
+    problems += [
+        f"{file.relative_to(top)}:{line}: only the git package may run git"
+        for file in sorted((top / CORE).rglob("*.py"))
+        if file.relative_to(top / CORE).parts[0] not in ("git", "testing.py")
+        for line in git_calls(file)
     ]
     print("\n".join(problems) or "The import rules hold.")
     return int(bool(problems))

@@ -1,5 +1,7 @@
 """Failures that are the user's to fix, and so are shown without a traceback."""
 
+from collections.abc import Iterable
+
 
 class KnowledgeError(Exception):
     """An expected failure: one line that names the cause, and a hint at what to do about it."""
@@ -8,6 +10,18 @@ class KnowledgeError(Exception):
         super().__init__(cause)
         self.hint = hint
 
+    @property
+    def with_hint(self) -> str:
+        """The cause and the hint in one line, as for a warning."""
+        return f"{self} ({self.hint})" if self.hint else str(self)
+
 
 class UsageError(KnowledgeError):
     """The command line was wrong. Exits with status 2."""
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A hint at the nearest name, or "" if none is near."""
+    from difflib import get_close_matches
+
+    return "".join(f"did you mean {name}?" for name in get_close_matches(typed, known, 1))

@@ -103,8 +103,7 @@ def _checked(hook: str, answer: Any) -> Any:
 
 def describe(name: str, error: KnowledgeError) -> str:
     """A plugin's failure in one line that names it."""
-    cause = str(error) if isinstance(error, PluginCrash) else f"{name}: {error}"
-    return f"{cause} ({error.hint})" if error.hint else cause
+    return error.with_hint if isinstance(error, PluginCrash) else f"{name}: {error.with_hint}"
 
 
 def _crash(name: str, error: BaseException) -> PluginCrash:

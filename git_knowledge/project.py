@@ -94,7 +94,8 @@ class Project:
 
     def default_branch(self) -> str:
         """The full name of the default branch's remote-tracking ref or, without one, of the branch."""
-        return max(ranges.default_branch(self._repo, self._session.remote, self.setting(DEFAULT_BRANCH))[1])
+        _, refs = ranges.default_branch(self._repo, self._session.remote, self.setting(DEFAULT_BRANCH))
+        return ranges.shared_ref(refs)
 
     def remote_url(self) -> str | None:
         return self._repo.config.get(f"remote.{self._session.remote}.url", [None])[0]
@@ -308,8 +309,9 @@ class Project:
 
     def commit(self, paths: Sequence[str], message: str) -> str:
         """Commits just these files, leaving whatever else is staged as it is. Only do so when the user asks."""
-        self._repo.git.run("--literal-pathspecs", "add", "--intent-to-add", "--", *paths)
-        self._repo.git.run("--literal-pathspecs", "commit", "--only", "--message", message, "--", *paths)
+        from git_knowledge.git.contents import commit_only
+
+        commit_only(self._repo.git, paths, message)
         self.refresh()
         return self._repo.commit("HEAD")
 

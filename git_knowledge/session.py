@@ -127,7 +127,7 @@ class Session:
         """The remote chosen at `init`, else the likeliest."""
         from git_knowledge.settings import REMOTE
 
-        remotes = [key[7:-4] for key in self.repo.config if key.startswith("remote.") and key.endswith(".url")]
+        remotes = self.repo.remotes()
         return self.settings.get(REMOTE) or (remotes[0] if len(remotes) == 1 else "origin")
 
     def files(self) -> Files:

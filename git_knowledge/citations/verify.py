@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from git_knowledge.model import Capture, Evidence
 from git_knowledge.session import Session
-from git_knowledge.store.standing import Outcome, Standing
+from git_knowledge.store.standing import Followed, Standing
 from git_knowledge.store.state import Viewpoint, current_anchors, current_flags
 
 if TYPE_CHECKING:
@@ -131,14 +131,14 @@ def _overall(capture: Capture, findings: Sequence[_Finding]) -> str:
     return next((citation for citation in ("changed", "unverifiable", "moved") if citation in found), "intact")
 
 
-def _outcome(capture: Capture, findings: Sequence[_Finding]) -> Outcome:
+def _outcome(capture: Capture, findings: Sequence[_Finding]) -> Followed:
     paths = {item.path: False for item in capture.evidence if item.path}
     for item, (_, fields, _) in zip(capture.evidence, findings, strict=True):
         if item.path:
             paths[fields.get("path", item.path)] = True
     # A fetch may make it verifiable, without moving HEAD.
     settled = all(citation != "unverifiable" for citation, _, _ in findings)
-    return Outcome(_overall(capture, findings), json.dumps([_key(capture), findings]) if settled else None, paths)
+    return Followed(_overall(capture, findings), json.dumps([_key(capture), findings]) if settled else None, paths)
 
 
 def _verification(capture: Capture, findings: Sequence[_Finding], commit: str) -> Verified:

@@ -13,7 +13,7 @@ from git_knowledge.git.repository import Repository
 
 
 def run_editor(repo: Repository, text: str, suffix: str) -> str:
-    editor = repo.git.attempt("var", "GIT_EDITOR")
+    editor = repo.variable("GIT_EDITOR")
     if not editor:
         raise KnowledgeError("no editor is set", "set one with `git config --global core.editor`")
     with tempfile.TemporaryDirectory() as folder:

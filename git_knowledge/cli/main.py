@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from git_knowledge.cli.commands import HIDDEN, SUMMARIES
 from git_knowledge.cli.parsers import Runnable, commands_for, core_command, family_overview, overview, plugin_command
 from git_knowledge.cli.terminal import Terminal
-from git_knowledge.errors import KnowledgeError, UsageError
+from git_knowledge.errors import KnowledgeError, UsageError, did_you_mean
 from git_knowledge.session import Session
 from git_knowledge.store.index import delete_index
 from git_knowledge.store.store import INDEX_FILE
@@ -88,14 +88,9 @@ def _dispatch_to_plugin(words: list[str], terminal: Terminal) -> int:
     if family and words[1:] in ([], ["-h"], ["--help"]):
         terminal.out(family_overview(words[0], family.values()))
         return 0 if words[1:] else 2
-    raise _unknown(" ".join(words[: 2 if family else 1]), [*family] or [*SUMMARIES, *commands])
-
-
-def _unknown(name: str, known: list[str]) -> UsageError:
-    from difflib import get_close_matches
-
-    close = get_close_matches(name, known, 1)
-    return UsageError(f"{name} is not a command", f"did you mean {close[0]}?" if close else "see `git knowledge -h`")
+    name = " ".join(words[: 2 if family else 1])
+    hint = did_you_mean(name, family or [*SUMMARIES, *commands]) or "see `git knowledge -h`"
+    raise UsageError(f"{name} is not a command", hint)
 
 
 def _run(command: Runnable, words: list[str], terminal: Terminal, session: Session | None = None) -> int:

@@ -164,7 +164,7 @@ class Terminal(Console):
             self._write(sys.stderr, _CLEAR_LINE)
 
     def _page(self, text: str) -> None:
-        pager = self._repo.git.attempt("var", "GIT_PAGER") if self._repo else None
+        pager = self._repo.variable("GIT_PAGER") if self._repo else None
         if not pager or pager == "cat":
             sys.stdout.write(text)
             return

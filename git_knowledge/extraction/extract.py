@@ -9,6 +9,8 @@ from git_knowledge.contracts import Outcome, Source
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.extraction.human_notes import from_notes
 from git_knowledge.extraction.staging import Batch, stage
+from git_knowledge.git.diffs import differences
+from git_knowledge.git.graph import merge_base
 from git_knowledge.git.ranges import branch_range, list_commits, shallow_boundary
 from git_knowledge.merges.mainline import main_branch
 from git_knowledge.model import Evidence, Proposal, Skip
@@ -99,10 +101,10 @@ def _cited_on_the_default_branch(
 ) -> list[Proposal | Skip]:
     """What a branch merely inherited is cited where it left the default branch, so that it applies there too."""
     repo, tips = session.repo, main_branch(session)[1].values()
-    base = repo.git.attempt("merge-base", revision, *tips) if tips else None
+    base = merge_base(repo.git, revision, tips)
     if not base or base == revision:
         return found
-    changed = set(repo.git.fields("diff-tree", "-r", "-z", "--name-only", base, revision))
+    (changed,) = differences(repo.git, [(base, revision)])
 
     def inherited(item: Evidence) -> Evidence:
         is_same = item.type == "lines" and item.commit == revision and item.path not in changed

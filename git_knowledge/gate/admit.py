@@ -62,7 +62,7 @@ class Admission:
         """Takes one batch. Known captures count toward the limit, so that the same command twice adds nothing."""
         self.change, self.cycle, self.private = change, cycle, private
         if self._first_use is None:
-            self._first_use = not self.store.index.column("select 1 from captures limit 1")
+            self._first_use = not self.store.index.has_any()
         groups = _grouped(candidates)
         taken = 0
         for group in groups:

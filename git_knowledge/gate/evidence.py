@@ -6,13 +6,15 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from git_knowledge.edits.files import WorkingFiles
 from git_knowledge.edits.textfile import TextFile, split_lines
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.gate.secrets import is_off_limits
 from git_knowledge.gate.wording import Refusal, Scrubber
+from git_knowledge.git.graph import nodes, note_on
+from git_knowledge.git.process import encode
 from git_knowledge.git.repository import Repository
 from git_knowledge.model import CONFIDENCES, EVIDENCE_TYPES, Evidence
 from git_knowledge.store.ids import digest
@@ -27,9 +29,7 @@ _LONGEST_CITATION = 200_000
 class EvidenceChecker:
     def __init__(self, repo: Repository, read_note: Callable[[str], str] | None = None) -> None:
         self._repo = repo
-        self._read_note = read_note or (
-            lambda commit: repo.git.attempt("notes", "--ref", NOTES_REF, "show", commit) or ""
-        )
+        self._read_note = read_note or partial(note_on, repo.git, NOTES_REF)
         # Proposals come grouped by commit and file.
         self._commit = lru_cache(maxsize=64)(self._read_commit)
         self._file = lru_cache(maxsize=4)(self._read_file)
@@ -79,7 +79,8 @@ class EvidenceChecker:
             lines.pop()
         if not 1 <= first <= last <= len(lines):
             length = count(len(split_lines(text)), "line")
-            raise _bad(f"{path} has {length} {_where(commit)}, so {first}-{last} cannot be cited")
+            wanted = f"line {first}" if first == last else f"{first}-{last}"
+            raise _bad(f"{path} has {length} {_where(commit)}, so {wanted} cannot be cited")
         cited = "\n".join(lines[first - 1 : last])
         if len(cited) > _LONGEST_CITATION:
             raise Refusal("too long", f"{evidence.place} is over {_LONGEST_CITATION:,} characters; cite fewer lines")
@@ -96,7 +97,7 @@ class EvidenceChecker:
             raise _bad("this branch has no commits yet" if revision == "HEAD" else f"unknown commit: {revision}")
         headers, _, message = found.content.partition(b"\n\n")
         if re.search(rb"^encoding ", headers, re.MULTILINE):
-            message = self._repo.git.run("rev-list", "-1", "--no-commit-header", "--format=%B", found.id)
+            message = encode(nodes(self._repo, [found.id])[found.id].message)
         return found.id, TextFile(message).text
 
     def _read_file(self, commit: str | None, path: str) -> tuple[str | None, str]:

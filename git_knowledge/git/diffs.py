@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from git_knowledge.git.process import Git, GitError, decode, encode
+from git_knowledge.git.graph import merge_base
+from git_knowledge.git.process import OFFLINE, Git, GitError, decode, encode
 
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 _RAW = ("diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=all")
 # Git matches each entry against each path, so beyond this many it is quicker to list everything.
 _MOST_PATHS = 100
@@ -27,7 +27,7 @@ class Summary(NamedTuple):
 
 
 def _fields(git: Git, *args: str, stdin: str = "") -> list[str]:
-    return decode(git.run(*args, stdin=encode(stdin), env=_OFFLINE)).split("\0")[:-1]
+    return decode(git.run(*args, stdin=encode(stdin), env=OFFLINE)).split("\0")[:-1]
 
 
 def blobs_at(git: Git, commit: str, paths: Collection[str]) -> dict[str, str]:
@@ -108,7 +108,7 @@ def files_holding(git: Git, commit: str, text: str) -> list[str]:
 def is_fetched(git: Git, name: str) -> bool:
     """Whether a partial clone has an object without asking its remote."""
     try:
-        git.run("cat-file", "-e", name, env=_OFFLINE)
+        git.run("cat-file", "-e", name, env=OFFLINE)
     except GitError:
         return False
     return True
@@ -116,7 +116,7 @@ def is_fetched(git: Git, name: str) -> bool:
 
 def paths_changed_since(git: Git, bases: Sequence[str], head: str) -> list[str]:
     """The files that commits have changed since `head` left all the bases."""
-    fork = git.attempt("merge-base", head, *bases) if bases else None
+    fork = merge_base(git, head, bases)
     return list(differences(git, [(fork, head)])[0]) if fork else []
 
 

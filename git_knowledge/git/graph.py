@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from git_knowledge.git.process import decode, encode
+from git_knowledge.git.process import Git, decode, encode
 from git_knowledge.git.repository import Repository
 
 _FIELDS = ("%H", "%P", "%T", "%ae %at", "%ct", "%B")
@@ -69,6 +69,20 @@ def parents_of(repo: Repository, commit: str) -> list[str]:
     found = repo.read(commit)
     headers = decode(found.content.partition(b"\n\n")[0]).split("\n") if found else []
     return [line.removeprefix("parent ") for line in headers if line.startswith("parent ")]
+
+
+def merge_base(git: Git, commit: str, others: Collection[str]) -> str | None:
+    """Where a commit left the others: its newest ancestor that one of them has."""
+    return git.attempt("merge-base", commit, *others) if others else None
+
+
+def common_ancestor(git: Git, commits: Collection[str]) -> str | None:
+    """The newest commit that all of them have."""
+    return git.attempt("merge-base", "--octopus", *sorted(commits))
+
+
+def note_on(git: Git, ref: str, commit: str) -> str:
+    return git.attempt("notes", "--ref", ref, "show", commit) or ""
 
 
 def commits_of(repo: Repository, objects: Iterable[str]) -> set[str]:

@@ -12,7 +12,7 @@ from typing import IO
 
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.gate.secrets import is_off_limits
-from git_knowledge.git.process import FRUGAL, Git, GitError, decode
+from git_knowledge.git.process import FRUGAL, PLAIN_PATCHES, Git, GitError, decode
 
 _FILE_LIMIT = 512 * 1024
 _COMMIT_LIMIT = 8 * 1024 * 1024
@@ -21,11 +21,9 @@ _CHUNK = 256 * 1024
 # A commit's header starts like a file's, so that one search finds the end of either.
 _SECTION = b"\ndiff --git "
 _FORMAT = "%ndiff --git %x00%H%x00%P%x00%an%x00%ae%x00%aI%x00%B%x00"
-# Plumbing still obeys these settings. Git calls a file above the threshold binary, and so never loads it.
-_SETTINGS = ("diff.suppressBlankEmpty=false", "core.attributesFile=/dev/null", "core.bigFileThreshold=8m")
 _COMMAND = (
     *FRUGAL,
-    *(word for setting in _SETTINGS for word in ("-c", setting)),
+    *PLAIN_PATCHES,
     *("diff-tree", "--stdin", "--always", "--root", "-r", "--raw", "--no-abbrev", "--ignore-submodules=all"),
     *("--no-notes", f"--format={_FORMAT}"),
 )

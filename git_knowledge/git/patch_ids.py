@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from git_knowledge.git.process import Git
+from git_knowledge.git.process import PLAIN_PATCHES, Git
 
 #: Two commits, the older first. An older one of "" stands for the newer one's parent.
 Span = tuple[str, str]
 
-_SETTINGS = ("diff.suppressBlankEmpty=false", "core.attributesFile=/dev/null", "core.bigFileThreshold=8m")
 # Git's usual three lines of context would change the id whenever the base had changed nearby. With none, the same
 # line added anywhere in a file would look alike.
 _DIFF = ("-r", "-p", "-U1", "-M", "-l1000", "--full-index", "--no-ext-diff", "--no-textconv", "--indent-heuristic")
@@ -29,8 +28,7 @@ def patch_ids(git: Git, spans: Iterable[Span]) -> dict[Span, str]:
 
 def _ask(git: Git, spans: Iterable[Span]) -> list[list[str]]:
     script = "".join(f"{new} {old}".strip() + "\n" for old, new in spans).encode()
-    settings = (word for setting in _SETTINGS for word in ("-c", setting))
-    command = (*settings, "diff-tree", "--stdin", "--root", *_DIFF)
+    command = (*PLAIN_PATCHES, "diff-tree", "--stdin", "--root", *_DIFF)
     with git.stream(*command, stdin=script) as diffs, git.start("patch-id", "--stable", stdin=diffs) as process:
         output, _ = process.communicate()
     return [line.split() for line in output.decode().splitlines()]

@@ -10,12 +10,22 @@ from typing import IO
 
 from git_knowledge.errors import KnowledgeError
 
+
+def configured(*settings: str) -> tuple[str, ...]:
+    """The options that give one command these settings."""
+    return tuple(word for setting in settings for word in ("-c", setting))
+
+
 # These settings change the output that we parse even under plumbing commands. Use no others for output that is
 # parsed: porcelain also obeys the user's colour and diff settings.
-_SETTINGS = ("core.quotepath=false", "log.showSignature=false", "i18n.logOutputEncoding=UTF-8")
-_OPTIONS = tuple(word for setting in _SETTINGS for word in ("-c", setting))
+_OPTIONS = configured("core.quotepath=false", "log.showSignature=false", "i18n.logOutputEncoding=UTF-8")
+#: For patches, in which plumbing still obeys these. Git calls a file above the threshold binary, and never loads it.
+#: Patch ids are stored, so a change here is a change of the stored format.
+PLAIN_PATCHES = configured("diff.suppressBlankEmpty=false", "core.attributesFile=/dev/null", "core.bigFileThreshold=8m")
 #: For long-running readers. By default git maps whole packs and caches 96 MB, more than all our own work takes.
-FRUGAL = ("-c", "core.packedGitWindowSize=1m", "-c", "core.packedGitLimit=24m", "-c", "core.deltaBaseCacheLimit=64m")
+FRUGAL = configured("core.packedGitWindowSize=1m", "core.packedGitLimit=24m", "core.deltaBaseCacheLimit=64m")
+#: In a partial clone, asking about a commit that was squashed away would otherwise go to the network.
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 # Without optional locks, no command of ours refreshes the user's index.
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_DIFF_OPTS": "", "LANGUAGE": "en"}
 

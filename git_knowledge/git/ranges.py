@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.git.process import GitError
@@ -27,6 +27,11 @@ def list_commits(repo: Repository, revisions: Sequence[str], *, merges: bool = T
         raise KnowledgeError(f"unknown revision or range: {' '.join(revisions)}", hint) from None
 
 
+def commits_from(repo: Repository, revision: str, time: int) -> list[str]:
+    """All that were committed then or later, even behind an older one, oldest first."""
+    return repo.git.lines("rev-list", "--reverse", "--topo-order", f"--since-as-filter=@{time} +0000", revision, "--")
+
+
 def default_branch(repo: Repository, remote: str, configured: str = "") -> tuple[str, dict[str, str]]:
     """The default branch's name, and those of its local and remote-tracking refs that exist, with their commits."""
     tracking = f"refs/remotes/{remote}/"
@@ -39,6 +44,11 @@ def default_branch(repo: Repository, remote: str, configured: str = "") -> tuple
     repo.commit("HEAD")
     cause = f"the default branch {configured} does not exist" if configured else "cannot tell the default branch"
     raise KnowledgeError(cause, "give a range, or name it with `git knowledge config default-branch NAME`")
+
+
+def shared_ref(refs: Collection[str]) -> str:
+    """Of the default branch's refs, the remote-tracking one if there is one: what the team has."""
+    return min(refs, key=lambda ref: ref.startswith("refs/heads/"))
 
 
 def branch_range(repo: Repository, remote: str, configured: str = "") -> list[str]:

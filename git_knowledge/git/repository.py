@@ -11,11 +11,9 @@ from functools import cached_property
 from typing import IO, NamedTuple
 
 from git_knowledge.errors import KnowledgeError
-from git_knowledge.git.process import FRUGAL, Git, GitError, decode, encode
+from git_knowledge.git.process import FRUGAL, OFFLINE, Git, GitError, configured, decode, encode
 from git_knowledge.text import is_inside
 
-# In a partial clone, asking about a commit that was squashed away would otherwise go to the network.
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 # Git holds a ref's lock for milliseconds. One this old was left by a killed process.
 _STALE_LOCK_SECONDS = 3
 
@@ -83,10 +81,32 @@ class Repository:
         self.git.run("config", *args)
         vars(self).pop("config", None)
 
+    def config_in(self, scope: str, key: str) -> list[str]:
+        """A setting's values in one file alone, such as "--local"."""
+        return (self.git.attempt("config", scope, "-z", "--get-all", key) or "").split("\0")[:-1]
+
+    def unset_config(self, scope: str, key: str, value: str | None = None) -> None:
+        """Removes a setting from one file, or just one of its values, if it is there."""
+        values = self.config_in(scope, key)
+        if value is None and values:
+            self.set_config(scope, "--unset-all", key)
+        elif value is not None and value in values:
+            self.set_config(scope, "--fixed-value", "--unset-all", key, value)
+
+    def variable(self, name: str) -> str | None:
+        """What git makes of its settings and the environment, as for GIT_EDITOR."""
+        return self.git.attempt("var", name)
+
+    def remotes(self) -> list[str]:
+        return [key[7:-4] for key in self.config if key.startswith("remote.") and key.endswith(".url")]
+
+    def hooks_folder(self) -> str:
+        return self.git.text("rev-parse", "--path-format=absolute", "--git-path", "hooks")
+
     @cached_property
     def identity(self) -> str:
         """The user as `Name <address>`. Where git has no identity, the login name stands in."""
-        if ident := self.git.attempt("var", "GIT_AUTHOR_IDENT"):
+        if ident := self.variable("GIT_AUTHOR_IDENT"):
             return ident.rsplit(" ", 2)[0]
         return f"{os.environ.get('USER') or os.environ.get('USERNAME') or 'unknown'} <>"
 
@@ -113,7 +133,7 @@ class Repository:
         if not commits:
             return set()
         try:
-            answers = self.git.run("cat-file", "--batch-check", stdin=_as_input(commits), env=_OFFLINE)
+            answers = self.git.run("cat-file", "--batch-check", stdin=_as_input(commits), env=OFFLINE)
         except GitError:
             # Some versions of git stop at the first object that they are not allowed to fetch.
             return set(commits) & set(self.git.lines("rev-list", "--all", "--reflog"))
@@ -136,8 +156,10 @@ class Repository:
         absent = "0" * (64 if self.object_format == "sha256" else 40)
         script = encode("".join(f"update {ref} {new} {old or absent}\n" for ref, (old, new) in moves.items()))
         wait = _STALE_LOCK_SECONDS * 1000
-        patience = ("-c", f"core.filesRefLockTimeout={wait}", "-c", f"reftable.lockTimeout={wait}")
-        command = (*patience, "-c", "core.fsync=reference", "update-ref", "-m", reason, "--stdin")
+        settings = configured(
+            f"core.filesRefLockTimeout={wait}", f"reftable.lockTimeout={wait}", "core.fsync=reference"
+        )
+        command = (*settings, "update-ref", "-m", reason, "--stdin")
         self._clear_stale_locks(moves)
         try:
             self.git.run(*command, stdin=script)
@@ -145,6 +167,10 @@ class Repository:
             if not self._clear_stale_locks(moves):
                 raise
             self.git.run(*command, stdin=script)
+
+    def delete_refs(self, *patterns: str) -> None:
+        for ref in self.refs(*patterns):
+            self.git.run("update-ref", "-d", ref)
 
     def _clear_stale_locks(self, refs: Iterable[str]) -> bool:
         cleared = False

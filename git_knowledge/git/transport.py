@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.gate.secrets import redact
-from git_knowledge.git.process import GitError, decode
+from git_knowledge.git.process import GitError, configured, decode
 from git_knowledge.git.repository import Repository
 
 #: How long all of a hook's talking to a remote may take.
@@ -50,11 +50,8 @@ class Transport:
 
     def push(self, commits: Mapping[str, str]) -> None:
         """Moves the remote's refs forward, never by force. It skips pre-push, from which it may have been called."""
-        settings = (
-            ("-c", f"remote.{self._remote}.mirror=false")
-            if f"remote.{self._remote}.mirror" in self._repo.config
-            else ()
-        )
+        mirror = f"remote.{self._remote}.mirror"
+        settings = configured(f"{mirror}=false") if mirror in self._repo.config else ()
         options = ("--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
         targets = ("--", self._remote, *(f"{commit}:{ref}" for ref, commit in commits.items()))
         try:

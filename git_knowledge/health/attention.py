@@ -23,9 +23,7 @@ def disturbed(session: Session) -> list[str]:
     """The approved captures whose cited lines have changed or gone, and that nobody has yet marked as stale."""
     if not session.head or not session.catalog.counts().get("approved"):
         return []
-    standing_at_head(session, session.head)
-    query = "select id from standing cross join captures using (row) where citation in ({})"
-    ids = [row[0] for row in session.store.index.rows_for(query, DISTURBED)]
+    ids = standing_at_head(session, session.head).found(DISTURBED)
     return [capture.id for capture in session.catalog.by_ids(ids) if capture.status == "approved"]
 
 

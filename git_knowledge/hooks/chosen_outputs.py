@@ -16,13 +16,9 @@ def _earlier(session: Session) -> Path:
     return Path(session.repo.common_dir, "knowledge", "outputs-before-init")
 
 
-def _own_values(session: Session) -> str | None:
-    return session.repo.git.attempt("config", "--local", "--get-all", _KEY)
-
-
 def add_outputs(session: Session, names: Sequence[str]) -> None:
     if not _earlier(session).exists():
-        replace_file(str(_earlier(session)), (_own_values(session) or "").encode())
+        replace_file(str(_earlier(session)), "\n".join(session.repo.config_in("--local", _KEY)).encode())
     outputs = dict.fromkeys([*session.outputs.defaults(), *names])
     session.repo.set_config("--local", "--replace-all", _KEY, ",".join(outputs))
 
@@ -32,6 +28,6 @@ def restore_outputs(session: Session) -> None:
         return
     if earlier := _earlier(session).read_text(encoding="utf-8").split():
         session.repo.set_config("--local", "--replace-all", _KEY, ",".join(name.strip(",") for name in earlier))
-    elif _own_values(session) is not None:
-        session.repo.set_config("--local", "--unset-all", _KEY)
+    else:
+        session.repo.unset_config("--local", _KEY)
     _earlier(session).unlink()

@@ -93,7 +93,7 @@ class Host:
 
 
 def find_host(repo: Repository) -> Host:
-    folder = Path(repo.git.text("rev-parse", "--path-format=absolute", "--git-path", "hooks")).resolve()
+    folder = Path(repo.hooks_folder()).resolve()
     root = Path(repo.root).resolve() if repo.root else None
     if folder.is_relative_to(Path(repo.common_dir).resolve()):
         for kind, (sign, configurations) in _MANAGERS.items() if root and folder.is_dir() else ():

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+from git_knowledge.git.contents import lines_holding
+from git_knowledge.git.ranges import list_commits
 from git_knowledge.model import Capture
 from git_knowledge.session import Session
 from git_knowledge.store.record import Record
@@ -30,21 +32,18 @@ class Arrivals:
         earlier = Record(store.objects, self._before).tree
         return {subject for subject, _ in Record(store.objects, now).changed_since(earlier)}
 
-    def _having(self, status: str, ids: set[str]) -> list[str]:
-        query = "select id from captures where +status = ? and id in ({})"
-        return [row[0] for row in self._session.store.index.rows_for(query, list(ids), status)]
-
     def disputes(self) -> list[str]:
-        disputed = self._having("disputed", self._changed)
+        disputed = self._session.store.index.having("disputed", self._changed)
         return [f"{count(len(disputed), 'capture')} now disputed (git knowledge review)"] if disputed else []
 
     def unwritten(self) -> list[str]:
         """After a merge or a rebase: of the approvals that came with it, or whose commits did."""
         session = self._session
-        if not session.store.index.column("select id from captures where status = 'approved' limit 1"):
+        index = session.store.index
+        if not index.has_any("approved"):
             return []
-        commits = (session.repo.git.attempt("rev-list", "ORIG_HEAD..HEAD", "--") or "").split()
-        ids = self._having("approved", {*self._changed, *session.store.index.labelled("commit", commits)})
+        commits = list_commits(session.repo, ["ORIG_HEAD..HEAD"]) if session.repo.read("ORIG_HEAD") else []
+        ids = index.having("approved", {*self._changed, *index.labelled("commit", commits)})
         here = [item for item in session.catalog.by_ids(ids) if item.applies and item.targets]
         due = _to_write(session, here) if here else 0
         return [f"{count(due, 'approved capture')} to write (git knowledge apply)"] if due else []
@@ -55,9 +54,8 @@ def _to_write(session: Session, captures: Sequence[Capture]) -> int:
     paths = [path for output in session.outputs.declared.values() for path in (*output.paths, *output.shared)]
     if not paths:
         return 0
-    search = ("grep", "--no-color", "-h", "--untracked", "--fixed-strings", "-e", marker(""))
-    found = session.repo.git.attempt(*search, "--", *(f":(top,literal){path}" for path in paths))
-    unmarked = {capture.id for capture in captures}.difference(marked_ids(found or ""))
+    found = lines_holding(session.repo.git, marker(""), paths)
+    unmarked = {capture.id for capture in captures}.difference(marked_ids(found))
     if not unmarked:
         return 0
     from git_knowledge.outputs.survey import survey

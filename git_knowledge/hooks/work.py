@@ -26,21 +26,21 @@ from git_knowledge.text import count
 
 
 @dataclass
-class Report:
+class Done:
     #: The clauses of the one line that is printed.
     news: list[str] = field(default_factory=list)
     #: False if the script should start us again next time, even if nothing has changed.
     settled: bool = True
 
 
-def post_commit(session: Session, arguments: Sequence[str], _: str) -> Report:
+def post_commit(session: Session, arguments: Sequence[str], _: str) -> Done:
     """Runs after a cherry-pick, a revert, a squash, or a merge finished by a commit."""
     head = session.repo.commit("HEAD")
     if "picked" in arguments:
         # After a conflict, git no longer says which commit it was picking.
         sources = arguments[1:] or namesakes(session.repo, head)
         follow_reported(session, [Rewrite(source, head) for source in sources], certain=True)
-        return Report()
+        return Done()
     before, _, rest = _read(session, "knowledge/squash").partition("\n")
     action, _, message = rest.partition("\n")
     if before != session.repo.resolve("HEAD^"):
@@ -49,11 +49,11 @@ def post_commit(session: Session, arguments: Sequence[str], _: str) -> Report:
     return _catch_up(session, {head: merged_by(action)[1]})
 
 
-def post_merge(session: Session, _: Sequence[str], __: str) -> Report:
+def post_merge(session: Session, _: Sequence[str], __: str) -> Done:
     arrivals = Arrivals(session)
     news = [*_pull_knowledge(session), *arrivals.disputes()]
-    report = _catch_up(session)
-    return Report([*report.news, *news, *arrivals.unwritten()], report.settled)
+    done = _catch_up(session)
+    return Done([*done.news, *news, *arrivals.unwritten()], done.settled)
 
 
 def _pull_knowledge(session: Session) -> list[str]:
@@ -69,10 +69,10 @@ def _pull_knowledge(session: Session) -> list[str]:
         return [str(error)]
 
 
-def post_rewrite(session: Session, arguments: Sequence[str], given: str) -> Report:
+def post_rewrite(session: Session, arguments: Sequence[str], given: str) -> Done:
     if "amend" in arguments:
         follow_reported(session, [Rewrite(*pair) for pair in rewritten_pairs(given)], certain=True)
-        return Report()
+        return Done()
     arrivals = Arrivals(session)
     disputes = arrivals.disputes()
     # Git's list stops short of amends made between the steps, as by `rebase --exec`.
@@ -82,15 +82,15 @@ def post_rewrite(session: Session, arguments: Sequence[str], given: str) -> Repo
         pairs = [(old, result if new == amended else new) for old, new in pairs]
     follow_reported(session, [Rewrite(*pair) for pair in pairs])
     # `git pull --rebase` runs no post-merge.
-    report = _catch_up(session)
-    return Report([*report.news, *disputes, *arrivals.unwritten()], report.settled)
+    done = _catch_up(session)
+    return Done([*done.news, *disputes, *arrivals.unwritten()], done.settled)
 
 
-def pre_push(session: Session, _: Sequence[str], given: str) -> Report:
+def pre_push(session: Session, _: Sequence[str], given: str) -> Done:
     from git_knowledge.sync.push import push
 
     if is_dry_push():
-        return Report(settled=False)
+        return Done(settled=False)
     updates = pushed_refs(given)
     # Git refuses to push over a commit that it has not fetched, but only after it has run this hook.
     doomed = [update for update in updates if update.was and not session.repo.resolve(update.was)]
@@ -99,10 +99,10 @@ def pre_push(session: Session, _: Sequence[str], given: str) -> Report:
     arrivals = Arrivals(session)
     pushed = push(session, remote, tips, [update.remote_ref for update in updates], unattended=True)
     news = [f"published {count(len(pushed.published), 'capture')} to {remote}"] if pushed.published else []
-    return Report([*news, *arrivals.disputes()], settled=not doomed)
+    return Done([*news, *arrivals.disputes()], settled=not doomed)
 
 
-WORK: dict[str, Callable[[Session, Sequence[str], str], Report]] = {
+WORK: dict[str, Callable[[Session, Sequence[str], str], Done]] = {
     "post-commit": post_commit,
     "post-merge": post_merge,
     "post-rewrite": post_rewrite,
@@ -110,21 +110,21 @@ WORK: dict[str, Callable[[Session, Sequence[str], str], Report]] = {
 }
 
 
-def _catch_up(session: Session, squashed: dict[str, str] | None = None) -> Report:
+def _catch_up(session: Session, squashed: dict[str, str] | None = None) -> Done:
     """Links first, so that extraction meets a squashed branch's captures as known."""
-    report = Report(_reverted(follow_rewrites(session).flagged))
+    done = Done(_reverted(follow_rewrites(session).flagged))
     if session.repo.branch() != main_name(session):
-        return report
+        return done
     from git_knowledge.merges.cycles import catch_up
 
     template = Source(kind="cycle", limit=session.settings.get(CYCLE_LIMIT))
     progress = catch_up(session, template, session.settings.get(CYCLES_PER_HOOK), squashed)
     if progress.outcome.added:
-        report.news.append(f"staged {count(len(progress.outcome.added), 'capture')} (git knowledge review)")
+        done.news.append(f"staged {count(len(progress.outcome.added), 'capture')} (git knowledge review)")
     if progress.left:
-        report.news.append(f"{count(progress.left, 'merge')} not read yet (git knowledge extract --merged)")
-    report.settled = not progress.left
-    return report
+        done.news.append(f"{count(progress.left, 'merge')} not read yet (git knowledge extract --merged)")
+    done.settled = not progress.left
+    return done
 
 
 def _reverted(flagged: Sequence[str]) -> list[str]:

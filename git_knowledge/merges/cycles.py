@@ -11,7 +11,7 @@ from git_knowledge.errors import KnowledgeError
 from git_knowledge.extraction.extract import gather
 from git_knowledge.extraction.staging import Batch, stage
 from git_knowledge.git.graph import nodes, parents_of, walk
-from git_knowledge.git.ranges import list_commits
+from git_knowledge.git.ranges import commits_from, list_commits
 from git_knowledge.merges.bookmark import already_read, set_bookmark
 from git_knowledge.merges.mainline import Mainline, main_branch
 from git_knowledge.model import Proposal, Skip
@@ -67,8 +67,7 @@ def recorded_cycles(session: Session) -> list[Cycle]:
         return [recorded[commit] for commit in inside]
     # Dates cannot order commits made in the same second, so ask the graph.
     oldest = min(node.committed for node in nodes(session.repo, inside).values())
-    listed = session.repo.git.lines("rev-list", "--topo-order", f"--since-as-filter=@{oldest} +0000", "HEAD", "--")
-    return [recorded[commit] for commit in reversed(listed) if commit in inside]
+    return [recorded[commit] for commit in commits_from(session.repo, "HEAD", oldest) if commit in inside]
 
 
 def extract_merged(session: Session, revision: str | None, template: Source) -> Outcome:

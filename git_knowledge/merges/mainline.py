@@ -13,7 +13,7 @@ from git_knowledge.contracts import Cycle
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.git.graph import Move, Node, branch_trees, reflog, walk
 from git_knowledge.git.hook_input import merged_by
-from git_knowledge.git.ranges import default_branch
+from git_knowledge.git.ranges import default_branch, list_commits
 from git_knowledge.merges.naming import SQUASH_SUBJECT, Origin, name_of, origin_of, set_apart
 from git_knowledge.session import Session
 from git_knowledge.settings import DEFAULT_BRANCH, Settings
@@ -57,7 +57,7 @@ class Mainline:
 
     @cached_property
     def recorded(self) -> dict[str, Cycle]:
-        rows = self._session.store.index.db.execute("select id, name, base from cycles")
+        rows = self._session.store.index.cycles()
         return {commit: Cycle(name=name, commit=commit, base=base) for commit, name, base in rows}
 
     @cached_property
@@ -103,7 +103,7 @@ class Mainline:
                 continue
             cycle = self.recorded.get(node.id) or self._fast_forward(node)
             if cycle and cycle.base and cycle.base != node.parent and self._repo.present([cycle.base]):
-                covered.update(self._repo.git.lines("rev-list", node.id, f"^{cycle.base}"))
+                covered.update(list_commits(self._repo, [node.id, f"^{cycle.base}"]))
             if cycle:
                 yield cycle
             elif len(node.parents) == 2 and origin_of(node) == Origin(branch=self.default):

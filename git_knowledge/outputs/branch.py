@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from git_knowledge.errors import KnowledgeError
+from git_knowledge.git import branches
 from git_knowledge.git.objects import FILE, Node
 from git_knowledge.outputs.planning import Plan
 from git_knowledge.session import Session
 
 _EXECUTABLE = 0o100755
+_REASON = "knowledge: apply --branch"
 _MESSAGE = (
     "Write approved knowledge\n\nMade by `git knowledge apply --branch`, which replaces this commit when run again."
 )
@@ -15,15 +17,14 @@ _MESSAGE = (
 
 def check_branch(session: Session, name: str) -> None:
     """Refuses a branch that could not be replaced without loss."""
-    repo, ref = session.repo, f"refs/heads/{name}"
-    if repo.git.attempt("check-ref-format", ref) is None or name.startswith("-"):
+    repo = session.repo
+    if not branches.is_valid(repo.git, name):
         raise KnowledgeError(f"{name} is not a valid name for a branch")
-    if name == repo.branch() or f"branch {ref}" in repo.git.lines("worktree", "list", "--porcelain"):
+    if name == repo.branch() or branches.is_checked_out(repo.git, name):
         raise KnowledgeError(f"the branch {name} is checked out", "name another, or run `git knowledge apply` there")
-    if repo.resolve(ref):
-        others = ("--invert-grep", "--fixed-strings", f"--grep={_MESSAGE.splitlines()[-1]}")
-        if repo.git.text("rev-list", "-1", *others, ref, f"^{repo.commit('HEAD')}"):
-            raise KnowledgeError(f"the branch {name} has commits that we did not make", "name another, or delete it")
+    ours = _MESSAGE.splitlines()[-1]
+    if repo.resolve(f"refs/heads/{name}") and branches.has_commit_without(repo.git, name, ours, repo.commit("HEAD")):
+        raise KnowledgeError(f"the branch {name} has commits that we did not make", "name another, or delete it")
 
 
 def commit_to_branch(session: Session, plan: Plan, name: str) -> str:
@@ -41,12 +42,12 @@ def commit_to_branch(session: Session, plan: Plan, name: str) -> str:
     commit = objects.add_commit(tree, [head], _MESSAGE)
     with session.store.lock():
         objects.flush()
-    repo.git.run("update-ref", "-m", "knowledge: apply --branch", ref, commit, old or "")
+    branches.move(repo.git, name, old, commit, _REASON)
     return commit
 
 
 def empty_branch(session: Session, name: str) -> None:
     """Takes an existing branch back to HEAD, so that what was rejected since does not linger on it."""
-    repo, ref = session.repo, f"refs/heads/{name}"
-    if old := repo.resolve(ref):
-        repo.git.run("update-ref", "-m", "knowledge: apply --branch", ref, repo.commit("HEAD"), old)
+    repo = session.repo
+    if old := repo.resolve(f"refs/heads/{name}"):
+        branches.move(repo.git, name, old, repo.commit("HEAD"), _REASON)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from git_knowledge.contracts import Holding, Output
 from git_knowledge.edits.files import Files
-from git_knowledge.errors import KnowledgeError
+from git_knowledge.errors import KnowledgeError, did_you_mean
 from git_knowledge.model import Capture
 from git_knowledge.settings import OUTPUTS
 from git_knowledge.store.ids import statement_key
@@ -43,9 +43,14 @@ class Outputs:
             if broken := self._session.plugins.broken.get(name):
                 raise broken
             if name not in self.declared:
-                raise KnowledgeError(
-                    f"there is no output plugin named {name}", f"there are: {', '.join(self.declared)}"
-                )
+                hint = did_you_mean(name, self.declared) or f"there are: {', '.join(self.declared)}"
+                raise KnowledgeError(f"there is no output plugin named {name}", hint)
+
+    def can_write(self, name: str) -> bool:
+        """Whether the plugin is here. It warns if not."""
+        if name not in self.declared:
+            self._session.console.warn(f"the {name} plugin is not available here, so nothing is written with it")
+        return name in self.declared
 
     def accepts(self, name: str, capture: Capture) -> bool:
         """A plugin that is not installed here gets the benefit of the doubt: a teammate may have it."""

@@ -11,7 +11,7 @@ from git_knowledge.contracts import Entry, Holding
 from git_knowledge.edits.files import Files, WorkingFiles
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.gate.wording import Scrubber
-from git_knowledge.git.process import decode
+from git_knowledge.git.contents import lines_ever_added
 from git_knowledge.model import STATUSES, Capture, Wording
 from git_knowledge.outputs.registry import import_option, link
 from git_knowledge.session import Session
@@ -66,8 +66,7 @@ def survey(session: Session, files: Files) -> Survey:
     captures = sorted((item for item in captures if item.targets), key=lambda item: (item.approved_at, item.id))
     for name in sorted({*outputs.defaults(), *(target for item in captures for target in item.targets)}):
         targeted = [item for item in captures if name in item.targets]
-        if name not in outputs.declared:
-            session.console.warn(f"the {name} plugin is not available here, so nothing is written with it")
+        if not outputs.can_write(name):
             continue
         try:
             _survey_plugin(session, files, name, targeted, result)
@@ -164,14 +163,10 @@ def _was_here(session: Session, capture: Capture) -> bool:
 
 def _ever_committed(session: Session, paths: Sequence[str], revision: str) -> set[str]:
     """The captures whose markers some commit added to those paths."""
-    git, files = session.repo.git, session.files()
+    files = session.files()
     inside = [real for path in paths if (real := _real(files, path))]
-    if not inside:
-        return set()
-    commits = git.run("--literal-pathspecs", "rev-list", "--full-history", "--no-merges", revision, "--", *inside)
-    options = ("--stdin", "--root", "-r", "-p", "-U0", "--text", "--no-renames", "--no-commit-id")
-    with git.stream("--literal-pathspecs", "diff-tree", *options, "--", *inside, stdin=commits) as patch:
-        return {found for line in patch if line.startswith(b"+") for found in marked_ids(decode(line))}
+    added = lines_ever_added(session.repo.git, revision, inside) if inside else ()
+    return {found for line in added for found in marked_ids(line)}
 
 
 def _real(files: Files, path: str) -> str | None:

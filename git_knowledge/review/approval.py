@@ -107,8 +107,7 @@ def plan_for(
     plan = Plan(session, session.files())
     names = sorted({name for capture in captures for name in capture.targets})
     for name in names:
-        if name not in session.outputs.declared:
-            session.console.warn(f"the {name} plugin is not available here, so nothing is written with it")
+        if not session.outputs.can_write(name):
             continue
         targeted = [capture for capture in captures if name in capture.targets]
         try:

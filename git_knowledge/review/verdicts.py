@@ -129,5 +129,4 @@ def forget(session: Session, capture: Capture) -> None:
             change.add(capture.id, "forget")
     # The journal holds copies of written files, and what is forgotten cannot be undone.
     Journal(session.repo.git_dir).clear()
-    with session.store.index.writing():
-        session.store.index.db.execute("insert into words (words) values ('optimize')")
+    session.store.index.purge_deleted_words()

@@ -88,7 +88,7 @@ class _Walk:
         try:
             self._act(key, found[0])
         except KnowledgeError as error:
-            self._console.warn("; ".join(filter(None, (str(error), error.hint))))
+            self._console.warn(error.with_hint)
         return key != "q"
 
     def _ask(self, preview: Preview) -> str:

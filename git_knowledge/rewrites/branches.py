@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from git_knowledge.git.graph import Node, walk
+from git_knowledge.git.graph import Node, merge_base, walk
 from git_knowledge.git.patch_ids import Span, patch_ids
+from git_knowledge.git.ranges import shared_ref
 from git_knowledge.merges.mainline import main_branch
 from git_knowledge.session import Session
 
@@ -22,7 +23,7 @@ class Trace:
 def trunk(session: Session) -> str | None:
     """The default branch as the team has it, or else as we do."""
     refs = main_branch(session)[1]
-    return refs[max(refs)] if refs else None
+    return refs[shared_ref(refs)] if refs else None
 
 
 def cached_patch_ids(session: Session, spans: Iterable[Span]) -> dict[Span, str]:
@@ -76,5 +77,5 @@ class Branches:
         if len(footing) < 2:
             return next(iter(footing), None)
         if footing not in self._merge_bases:
-            self._merge_bases[footing] = self._session.repo.git.attempt("merge-base", commit, self._trunk)
+            self._merge_bases[footing] = merge_base(self._session.repo.git, commit, [self._trunk])
         return self._merge_bases[footing]

@@ -7,15 +7,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from git_knowledge.git.graph import Node, reflog, walk
-from git_knowledge.git.ranges import shallow_boundary
+from git_knowledge.git.graph import Node, common_ancestor, reflog, walk
+from git_knowledge.git.ranges import shallow_boundary, shared_ref
 from git_knowledge.merges.mainline import main_branch
 from git_knowledge.rewrites.branches import Branches, cached_patch_ids
 from git_knowledge.rewrites.matching import Matcher, Stray, named_sources
 from git_knowledge.rewrites.relink import captures_on, relink
 from git_knowledge.rewrites.reverts import Reverts, find_reverts, mark_reverts
 from git_knowledge.session import Session
-from git_knowledge.store.index import SHOWN
 from git_knowledge.store.record import Record
 from git_knowledge.store.state import VISIBLE, State
 
@@ -58,7 +57,7 @@ def follow_rewrites(session: Session) -> Relinked:
         last = _Searched()
     if not tips or (last.record, last.tips) == (record, tips):
         return Relinked([], [])
-    trunk = refs[max(refs)] if refs else tips[0]
+    trunk = refs[shared_ref(refs)] if refs else tips[0]
     if last.trunk and last.trunk != trunk and not repo.ancestors([last.trunk], [trunk]):
         # The default branch was itself rewritten, so what had landed on it may have gone.
         last = _Searched()
@@ -90,7 +89,7 @@ def _changed_since(session: Session, old: str | None, new: str) -> list[str]:
     if old == new:
         return []
     if old is None or not session.repo.present([old]):
-        return store.index.column(f"select id from captures where {SHOWN} and not private")
+        return store.index.public_ids()
     return [subject for subject, _ in Record(store.objects, new).changed_since(store.objects.tree_of(old))]
 
 
@@ -144,5 +143,5 @@ def _since_their_bases(session: Session, strays: Iterable[Stray], tips: Sequence
     if not bases:
         return []
     known = session.repo.present({base for base in bases if base})
-    common = session.repo.git.attempt("merge-base", "--octopus", *sorted(known)) if known == bases else None
+    common = common_ancestor(session.repo.git, known) if known == bases else None
     return walk(session.repo, [*tips, *([f"^{common}"] if common else [])], f"--max-count={MOST_COMMITS}")

@@ -130,6 +130,26 @@ class Index:
         query = "select id from labels join captures using (row) where label in ({})"
         return sorted({row[0] for row in self.rows_for(query, [label(kind, value) for value in values])})
 
+    def has_any(self, status: str | None = None) -> bool:
+        if status is None:
+            return bool(self.column("select 1 from captures limit 1"))
+        return bool(self.column("select 1 from captures where status = ? limit 1", status))
+
+    def having(self, status: str, ids: Collection[str]) -> list[str]:
+        """Those of the captures whose folded status is this."""
+        query = "select id from captures where +status = ? and id in ({})"
+        return [row[0] for row in self.rows_for(query, ids, status)]
+
+    def public_ids(self) -> list[str]:
+        return self.column(f"select id from captures where {SHOWN} and not private")
+
+    def waiting_privately(self) -> int:
+        return len(self.column("select 1 from captures where private and status = 'staged'"))
+
+    def cycles(self) -> list[tuple[str, str, str | None]]:
+        """The commit, name and base of each."""
+        return self.db.execute("select id, name, base from cycles").fetchall()
+
     def starting_with(self, prefix: str) -> list[str]:
         return self.column("select id from captures where id >= ? and id < ? order by id", prefix, f"{prefix}g")
 
@@ -192,6 +212,11 @@ class Index:
             "insert into words (rowid, title, statement, rest) values (?, ?, ?, ?)",
             (row, *(" ".join(terms(text)) for text in texts)),
         )
+
+    def purge_deleted_words(self) -> None:
+        """The full-text index only marks words as deleted, until its segments are merged."""
+        with self.writing():
+            self.db.execute("insert into words (words) values ('optimize')")
 
     def put_cycle(self, commit: str, event: dict[str, Any] | None) -> None:
         self.db.execute("delete from cycles where id = ?", (commit,))

@@ -17,7 +17,7 @@ from git_knowledge.store.store import Store
 _AT_HEAD = "(select value from meta where name = 'standing') = ?"
 
 
-class Outcome(NamedTuple):
+class Followed(NamedTuple):
     """What was found for a capture that applies."""
 
     citation: str
@@ -74,11 +74,16 @@ class Standing:
         """The captures of which nothing is known at this HEAD."""
         return self._index.column("select id from unfollowed cross join captures using (row)")
 
+    def found(self, citations: Collection[str]) -> list[str]:
+        """The captures whose citation is one of these."""
+        query = "select id from standing cross join captures using (row) where citation in ({})"
+        return [row[0] for row in self._index.rows_for(query, citations)]
+
     def values(self, ids: Collection[str]) -> dict[str, str]:
         query = f"select id, value from captures cross join followed using (row) where {_AT_HEAD} and id in ({{}})"
         return dict(self._index.rows_for(query, ids, self._stamp))
 
-    def keep(self, outcomes: Mapping[str, Outcome | None]) -> None:
+    def keep(self, outcomes: Mapping[str, Followed | None]) -> None:
         """None is for a capture that does not apply."""
         if not outcomes:
             return
@@ -93,7 +98,7 @@ class Standing:
                 if shown and (outcome := outcomes[capture_id]):
                     self._put(row, outcome)
 
-    def _put(self, row: int, outcome: Outcome) -> None:
+    def _put(self, row: int, outcome: Followed) -> None:
         db = self._index.db
         db.execute("insert into standing values (?, ?)", (row, outcome.citation))
         if outcome.value:

@@ -31,8 +31,8 @@ def merge_after_plain_fetch(session: Session, fetched: str) -> None:
             merge_fetched(session, find_remote(session))
         session.store.mark_merged(fetched)
     except (KnowledgeError, OSError) as error:
-        hint = f" ({error.hint})" if isinstance(error, KnowledgeError) and error.hint else ""
-        session.console.warn(f"the fetched knowledge was not merged: {error}{hint}")
+        cause = error.with_hint if isinstance(error, KnowledgeError) else error
+        session.console.warn(f"the fetched knowledge was not merged: {cause}")
 
 
 def merge_fetched(session: Session, remote: Remote) -> Merged:

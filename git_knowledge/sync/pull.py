@@ -71,8 +71,7 @@ def fetch(session: Session, remote: Remote, transport: Transport) -> None:
 
 def drop_tracking(session: Session, remote: Remote) -> None:
     """Keeps nothing of a remote that is not trusted."""
-    for ref in session.repo.refs(*(refspec.partition(":")[2] for refspec in remote.refspecs)):
-        session.repo.git.run("update-ref", "-d", ref)
+    session.repo.delete_refs(*(refspec.partition(":")[2] for refspec in remote.refspecs))
 
 
 def _proposals(session: Session, remote: Remote) -> Iterator[Proposal | Skip]:

@@ -37,9 +37,9 @@ def connect(session: Session, remote: str | None) -> None:
 def disconnect(session: Session) -> None:
     """Removes what `connect` added, and nothing else."""
     _remove_refspecs(session, keep=[])
-    _unset(session, *_DISPLAY)
+    session.repo.unset_config("--local", *_DISPLAY)
     for value in session.repo.config.get(_CHOICE, ()):
-        _unset(session, _CHOICE, value)
+        session.repo.unset_config("--local", _CHOICE, value)
 
 
 def _remove_refspecs(session: Session, keep: list[str]) -> None:
@@ -50,9 +50,4 @@ def _remove_refspecs(session: Session, keep: list[str]) -> None:
                 destination.startswith(TRACKING[1]) and value.startswith(f"+{NOTES_REF}*:")
             )
             if ours and value not in keep:
-                _unset(session, key, value)
-
-
-def _unset(session: Session, key: str, value: str) -> None:
-    if session.repo.git.attempt("config", "--local", "--fixed-value", "--get", key, value) is not None:
-        session.repo.set_config("--local", "--fixed-value", "--unset-all", key, value)
+                session.repo.unset_config("--local", key, value)

@@ -7,13 +7,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from difflib import get_close_matches
 from typing import Any
 
 from git_knowledge.contracts import Edit
 from git_knowledge.display.layout import paragraph
 from git_knowledge.display.verdicts import show_written
-from git_knowledge.errors import KnowledgeError, UsageError
+from git_knowledge.errors import KnowledgeError, UsageError, did_you_mean
 from git_knowledge.gate.secrets import redact
 from git_knowledge.outputs.planning import write_edits
 from git_knowledge.session import Session
@@ -36,8 +35,7 @@ def run(session: Session, args: Namespace) -> None:
         _list(session, known)
         return
     if args.key not in known:
-        close = get_close_matches(args.key, known, 1)
-        hint = f"did you mean {close[0]}?" if close else "`git knowledge config` lists them"
+        hint = did_you_mean(args.key, known) or "`git knowledge config` lists them"
         raise KnowledgeError(f"there is no setting named {args.key}", hint)
     setting = known[args.key]
     if args.unset or args.value is not None:
@@ -56,8 +54,7 @@ def _check_outputs(session: Session, names: Sequence[str]) -> None:
     declared = session.plugins.offering("knowledge_output")
     for name in names:
         if name not in declared:
-            close = get_close_matches(name, declared, 1)
-            hint = f"did you mean {close[0]}?" if close else f"there are: {', '.join(declared)}"
+            hint = did_you_mean(name, declared) or f"there are: {', '.join(declared)}"
             session.console.warn(f"there is no output plugin named {name} here; {hint}")
 
 
@@ -93,5 +90,5 @@ def _change(session: Session, setting: Setting[Any], value: object, own: str | N
             show_written(session.console, write_edits(session, [Edit(TEAM_FILE, new)], ask=False))
     elif value is not None:
         session.repo.set_config(own or "--local", "--replace-all", "--", key, _as_text(value))
-    elif session.repo.git.attempt("config", own or "--local", "--get", key) is not None:
-        session.repo.set_config(own or "--local", "--unset-all", key)
+    else:
+        session.repo.unset_config(own or "--local", key)

@@ -11,7 +11,7 @@ import time
 from argparse import ArgumentParser, Namespace
 
 from git_knowledge.gate.secrets import redact
-from git_knowledge.hooks.work import WORK, Report
+from git_knowledge.hooks.work import WORK, Done
 from git_knowledge.session import Session
 from git_knowledge.settings import HOOK_SECONDS, HOOK_SWITCHES
 from git_knowledge.text import one_line, shorten
@@ -31,19 +31,19 @@ def run(session: Session, args: Namespace) -> int:
     if args.given is None:
         args.given = sys.stdin.buffer.read().decode(errors="replace")
     try:
-        report = _within_time(session, args)
+        done = _within_time(session, args)
     except sqlite3.DatabaseError:
         raise
     except Exception as error:
-        report = Report([f"{args.name} did not finish: {error}"], settled=False)
-    if report.news:
-        session.console.out(shorten(f"knowledge: {redact(one_line('; '.join(report.news)))}", 300))
-    return 0 if report.settled else 1
+        done = Done([f"{args.name} did not finish: {error}"], settled=False)
+    if done.news:
+        session.console.out(shorten(f"knowledge: {redact(one_line('; '.join(done.news)))}", 300))
+    return 0 if done.settled else 1
 
 
-def _within_time(session: Session, args: Namespace) -> Report:
+def _within_time(session: Session, args: Namespace) -> Done:
     if not session.settings.get(HOOK_SWITCHES[args.name]):
-        return Report(settled=False)
+        return Done(settled=False)
     seconds = session.settings.get(HOOK_SECONDS)
     watchdog = threading.Timer(seconds, _give_up, (args.name, seconds))
     watchdog.daemon = True

@@ -36,7 +36,7 @@ def exchange(session: Session, remote: str | None) -> Iterator[None]:
     try:
         yield
     except KnowledgeError as error:
-        remotes = session.repo.git.lines("remote")
+        remotes = session.repo.remotes()
         if remote and remotes and remote not in remotes and ":" not in remote and not os.path.exists(remote):
             error.hint = f"the remotes are: {', '.join(remotes)}"
         raise

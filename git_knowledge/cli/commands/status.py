@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(session: Session, args: Namespace) -> None:
     console = session.console
     counts = dict.fromkeys(STATUSES, 0) | session.catalog.counts()
-    (private,) = session.store.index.column("select count(*) from captures where private and status = 'staged'")
+    private = session.store.index.waiting_privately()
     plan, found = plan_apply(session, session.files())
     outputs = session.outputs.defaults()
     drift = [item.to_json() for item in found.drift]

@@ -1,0 +1,27 @@
+"""Looks for lines in the working tree and in history, and commits named files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from git_knowledge.git.process import Git, decode
+
+
+def lines_holding(git: Git, text: str, paths: Sequence[str]) -> str:
+    """The lines with this text in those files and folders of the working tree, tracked or not."""
+    search = ("grep", "--no-color", "-h", "--untracked", "--fixed-strings", "-e", text)
+    return git.attempt(*search, "--", *(f":(top,literal){path}" for path in paths)) or ""
+
+
+def lines_ever_added(git: Git, revision: str, paths: Sequence[str]) -> Iterator[str]:
+    """Each line that some commit of the revision added to those files and folders."""
+    commits = git.run("--literal-pathspecs", "rev-list", "--full-history", "--no-merges", revision, "--", *paths)
+    options = ("--stdin", "--root", "-r", "-p", "-U0", "--text", "--no-renames", "--no-commit-id")
+    with git.stream("--literal-pathspecs", "diff-tree", *options, "--", *paths, stdin=commits) as patch:
+        yield from (decode(line[1:]) for line in patch if line.startswith(b"+"))
+
+
+def commit_only(git: Git, paths: Sequence[str], message: str) -> None:
+    """Whatever else is staged stays as it is."""
+    git.run("--literal-pathspecs", "add", "--intent-to-add", "--", *paths)
+    git.run("--literal-pathspecs", "commit", "--only", "--message", message, "--", *paths)
