@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from git_knowledge.citations.verify import Verified, blobs_of
+from git_knowledge.citations.verify import Verified
 from git_knowledge.model import Evidence
 from git_knowledge.session import Session
 from git_knowledge.store.state import Viewpoint, current_anchors, current_flags
@@ -39,9 +39,8 @@ class Reconfirmation(NamedTuple):
 
 def reconfirmation(session: Session, verification: Verified) -> Reconfirmation:
     """What to record so that a capture cites the code as a verification at HEAD found it."""
-    pieces = list(zip(verification.capture.evidence, verification.citations, strict=True))
-    evidence = tuple(item for item, citation in pieces if citation != "gone")
+    evidence = tuple(now for _, now, citation in verification.pieces() if citation != "gone")
     # With its lines gone, it rests on the word of whoever still vouches for it.
     evidence = evidence or (Evidence(type="person", source=session.repo.identity),)
-    blobs = blobs_of([item for item, citation in pieces if citation not in ("gone", "unverifiable")])
+    blobs = verification.blobs()
     return Reconfirmation(verification.capture.id, verification.revision, evidence, blobs, session.catalog.viewpoint)

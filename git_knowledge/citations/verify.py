@@ -1,4 +1,4 @@
-"""Says what became of each capture's citations, and records it on request."""
+"""Says what became of each capture's citations."""
 
 from __future__ import annotations
 
@@ -6,17 +6,15 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from git_knowledge.model import Capture, Evidence
 from git_knowledge.session import Session
 from git_knowledge.store.standing import Followed, Standing
-from git_knowledge.store.state import Viewpoint, current_anchors, current_flags
-
-if TYPE_CHECKING:
-    from git_knowledge.store.change import Change
 
 CITATIONS = ("intact", "moved", "changed", "gone", "unverifiable")
+#: The citations of lines that still say what was cited.
+HOLDING = ("intact", "moved")
 #: The citations that call for another look.
 DISTURBED = ("changed", "gone")
 # Each batch is kept as it ends, which bounds the memory and lets an interrupted run go on.
@@ -24,6 +22,14 @@ _BATCH = 10_000
 
 #: For one piece of evidence: its citation, the fields that differ at the revision, and the diff.
 _Finding = tuple[str, dict[str, Any], str]
+
+
+class Piece(NamedTuple):
+    """One piece of evidence."""
+
+    cited: Evidence
+    now: Evidence
+    citation: str
 
 
 class Verified(NamedTuple):
@@ -39,14 +45,21 @@ class Verified(NamedTuple):
     #: The commit at which this holds.
     revision: str = ""
 
+    def pieces(self) -> list[Piece]:
+        return list(map(Piece, self.cited, self.capture.evidence, self.citations))
+
+    def blobs(self) -> dict[str, str]:
+        """The content by which an event is known to hold on another branch, or after a squash."""
+        found = (now for _, now, citation in self.pieces() if citation not in ("gone", "unverifiable"))
+        return {item.path: item.blob for item in found if item.path and item.blob}
+
     def present(self) -> list[Evidence]:
         """The cited lines that still stand somewhere."""
-        pairs = zip(self.capture.evidence, self.citations, strict=True)
-        return [item for item, citation in pairs if item.path and citation != "gone"]
+        return [now for _, now, citation in self.pieces() if now.path and citation != "gone"]
 
     def to_json(self) -> dict[str, Any]:
         fields = self.capture.to_json()
-        for item, cited, citation in zip(fields["evidence"], self.cited, self.citations, strict=True):
+        for item, (cited, _, citation) in zip(fields["evidence"], self.pieces(), strict=True):
             if cited.path:
                 item.update(citation=citation, cited=cited.place)
         return {**fields, "citation": self.citation, "diff": self.diff}
@@ -152,65 +165,3 @@ def _verification(capture: Capture, findings: Sequence[_Finding], commit: str) -
     citations, diff = tuple(finding[0] for finding in findings), "".join(finding[2] for finding in findings)
     now = replace(capture, evidence=tuple(evidence))
     return Verified(now, _overall(capture, findings), diff, capture.evidence, citations, commit)
-
-
-def is_restored(session: Session, verification: Verified) -> bool:
-    """Whether a capture was marked stale for changed code, and all its lines now say again what was cited."""
-    capture = verification.capture
-    if capture.flag not in DISTURBED or verification.citation not in ("intact", "moved") or not verification.present():
-        return False
-    state = session.catalog.state(capture.id)
-    # A rewritten commit that altered the lines cites them anew, so their being intact says nothing in their favour.
-    rewrites = {anchor.commit for anchor in state.anchors if anchor.type == "relink"}
-    flags = current_flags(state, _viewpoint(session, verification))
-    return all(flag.cause in DISTURBED and flag.commit not in rewrites for flag in flags)
-
-
-def _viewpoint(session: Session, verification: Verified) -> Viewpoint:
-    return session.catalog_at(None if verification.revision == session.head else verification.revision).viewpoint
-
-
-def mark(session: Session, verifications: Sequence[Verified]) -> list[str]:
-    """Flags approved captures whose code changed or went, and recites what moved or came back.
-
-    Returns the ids for which that was news.
-    """
-    due = [item for item in verifications if item.capture.status in ("approved", "stale")]
-    due = [
-        item for item in due if item.citation in DISTURBED or "moved" in item.citations or is_restored(session, item)
-    ]
-    if not due:
-        return []
-    with session.change("verify --mark") as change:
-        return [item.capture.id for item in due if _mark(session, change, item)]
-
-
-def _mark(session: Session, change: Change, verification: Verified) -> bool:
-    capture, commit = verification.capture, verification.revision
-    viewpoint = _viewpoint(session, verification)
-    state, before = change.state(capture.id), len(change.events)
-    pieces = list(zip(verification.cited, capture.evidence, verification.citations, strict=True))
-    blobs = blobs_of([now for _, now, citation in pieces if citation not in ("gone", "unverifiable")])
-    flags = current_flags(state, viewpoint)
-    clears = [flag.event for flag in flags] if is_restored(session, verification) else []
-    if clears or "moved" in verification.citations:
-        # What changed keeps its old text until somebody reconfirms it.
-        evidence = tuple(now if citation == "moved" else cited for cited, now, citation in pieces)
-        anchors = current_anchors(state, viewpoint)
-        recorded = {(item.place, item.blob) for anchor in anchors for item in anchor.items()}
-        if clears or any((item.place, item.blob) not in recorded for item in evidence):
-            replaces = [anchor.event for anchor in anchors]
-            change.add(
-                capture.id, "recite", commit=commit, evidence=evidence, replaces=replaces, clears=clears, blobs=blobs
-            )
-    causes = {flag.cause for flag in flags}
-    if verification.citation in DISTURBED and verification.citation not in causes:
-        # The files that did not change say nothing about whether another branch has lost the rest.
-        known_by = {} if "gone" in verification.citations else blobs
-        change.add(capture.id, "flag", commit=commit, cause=verification.citation, blobs=known_by)
-    return len(change.events) > before
-
-
-def blobs_of(evidence: Sequence[Evidence]) -> dict[str, str]:
-    """The content by which an event is known to hold on another branch, or after a squash."""
-    return {item.path: item.blob for item in evidence if item.path and item.blob}

@@ -2,35 +2,16 @@
 
 from __future__ import annotations
 
-import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Sequence
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
+from git_knowledge.cli.arguments import names, positive
 from git_knowledge.cli.parsers import ALL_WAITING
-from git_knowledge.errors import KnowledgeError, UsageError
+from git_knowledge.errors import UsageError
 from git_knowledge.git.ranges import list_commits
 from git_knowledge.model import KINDS, STATUSES, Capture
 from git_knowledge.session import Session
 from git_knowledge.store.catalog import CURRENT, Filter
-
-
-def names(allowed: Sequence[str] = ()) -> Callable[[str], list[str]]:
-    """An argument type for names with commas between them. Use it with action="extend"."""
-
-    def parse(text: str) -> list[str]:
-        found = [name.strip() for name in text.split(",") if name.strip()]
-        for name in found:
-            if allowed and name not in allowed:
-                raise ArgumentTypeError(f"{name!r} is not one of {', '.join(allowed)}")
-        return found
-
-    return parse
-
-
-def positive(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and 0 < int(text) <= sys.maxsize // 2):
-        raise ArgumentTypeError(f"{text!r} is not a positive whole number")
-    return int(text)
 
 
 def add_filters(parser: ArgumentParser) -> None:
@@ -83,24 +64,3 @@ def chosen(session: Session, args: Namespace) -> list[Capture]:
 
 def named(session: Session, ids: Sequence[str]) -> list[Capture]:
     return list({capture.id: capture for capture in map(session.catalog.get, ids)}.values())
-
-
-def read_input(name: str) -> str:
-    """The text of a file that the user named, or of standard input for "-"."""
-    from git_knowledge.edits.files import LARGEST_FILE
-    from git_knowledge.edits.textfile import TextFile
-
-    try:
-        if name == "-":
-            content = sys.stdin.buffer.read(LARGEST_FILE + 1)
-        else:
-            with open(name, "rb") as source:
-                content = source.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise KnowledgeError(f"cannot read {name}: {error.strerror}") from None
-    if len(content) > LARGEST_FILE:
-        raise KnowledgeError(f"{name} is larger than {LARGEST_FILE // 1_000_000} MB", "split it")
-    file = TextFile(content)
-    if file.binary:
-        raise KnowledgeError(f"{name} is not a text file")
-    return file.text

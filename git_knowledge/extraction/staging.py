@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from git_knowledge.contracts import Cycle, Holding, Outcome
-from git_knowledge.gate.admit import Admission
+from git_knowledge.gate.admit import Admission, Tally
 from git_knowledge.gate.evidence import EvidenceChecker
 from git_knowledge.gate.held import instruction_holdings
 from git_knowledge.gate.screen import Candidate, safe_skip, screen
@@ -46,24 +46,29 @@ def stage(session: Session, *batches: Batch, command: str, checker: EvidenceChec
     if not any(candidates) and not any(batch.cycle for batch in batches):
         return Outcome(skipped=skipped)
 
-    admission = Admission(session.store, session.head, [item for item in held if isinstance(item, Holding)])
     work = list(zip(batches, candidates, strict=True))
     captures: dict[str, Capture] = {}
     with session.store.lock():
+        session.store.refresh()
+        tally = Tally(session.store, (item for item in held if isinstance(item, Holding)))
         for part in [work] if session.dry_run else _transactions(work):
             with session.change(command) as change:
                 for batch, found in part:
-                    _admit(admission, change, batch, found)
+                    _admit(session, change, tally, batch, found)
                 states = [change.state(key) for key in dict.fromkeys(key for key, _, _ in change.events)]
             captures |= {capture.id: capture for capture in session.catalog.views(states)}
-    added, updated = ([captures[key] for key in keys] for keys in (admission.added, admission.updated))
-    return Outcome(added=added, updated=updated, skipped=[*admission.skipped, *skipped], remarks=admission.remarks)
+    added, updated = ([captures[key] for key in keys] for keys in (tally.added, tally.updated))
+    return Outcome(added=added, updated=updated, skipped=[*tally.skipped, *skipped], remarks=tally.remarks)
 
 
-def _admit(admission: Admission, change: Change, batch: Batch, found: list[Candidate]) -> None:
+def _admit(session: Session, change: Change, tally: Tally, batch: Batch, found: list[Candidate]) -> None:
+    cycle = batch.cycle.name if batch.cycle else ""
     for private in (False, True):
         alike = [item for item in found if private == (batch.private or item.private)]
-        admission.admit(change, alike, batch.limit, cycle=batch.cycle.name if batch.cycle else "", private=private)
+        admission = Admission(
+            store=session.store, change=change, tally=tally, head=session.head, cycle=cycle, private=private
+        )
+        admission.admit(alike, batch.limit)
     if batch.cycle:
         change.add_cycle(batch.cycle)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from git_knowledge.contracts import Holding
+from git_knowledge.gate.groups import Group, grouped
 from git_knowledge.gate.held import index_holdings
 from git_knowledge.gate.likeness import CONFLICT, DUPLICATE, ShapeIndex
 from git_knowledge.gate.lookalikes import related_in_store
@@ -23,53 +24,44 @@ _BARRED = {
 }
 
 
-@dataclass
-class Group:
-    """Candidates of one batch that say the same. The first, which is the best, gives the capture its words."""
+class Tally:
+    """What one command has admitted, over all its batches."""
 
-    members: list[Candidate]
-    #: The capture that they became, or that they turned out to be.
-    capture: str | None = None
-
-
-class Admission:
-    """Runs under the store's lock, so that two writers cannot both find the same thing new."""
-
-    def __init__(self, store: Store, head: str | None, holdings: Iterable[Holding] = ()) -> None:
-        """`head` is the commit of captures whose evidence names none."""
-        self.store, self.head = store, head
+    def __init__(self, store: Store, holdings: Iterable[Holding] = ()) -> None:
+        """The caller holds the store's lock, and has refreshed it."""
         self.added: list[str] = []
         self.updated: list[str] = []
         self.skipped: list[Skip] = []
         #: Has an entry for each added capture.
         self.remarks: dict[str, list[str]] = {}
-        self._first_use: bool | None = None
-        self._held = index_holdings(holdings)
-        # What we have added, which the index may not know yet.
-        self._staged: ShapeIndex[str] = ShapeIndex()
-        # These hold for the batch at hand.
-        self.cycle, self.private = "", False
+        #: Whether the store was empty, so that there is nothing in it to compare with.
+        self.first_use = not store.index.has_any()
+        self.held = index_holdings(holdings)
+        #: What was added, which the index may not know yet.
+        self.staged: ShapeIndex[str] = ShapeIndex()
 
-    def admit(
-        self,
-        change: Change,
-        candidates: Sequence[Candidate],
-        limit: int | None = None,
-        *,
-        cycle: str = "",
-        private: bool = False,
-    ) -> list[Group]:
-        """Takes one batch. Known captures count toward the limit, so that the same command twice adds nothing."""
-        self.change, self.cycle, self.private = change, cycle, private
-        if self._first_use is None:
-            self._first_use = not self.store.index.has_any()
-        groups = _grouped(candidates)
+
+@dataclass(frozen=True, kw_only=True)
+class Admission:
+    """One batch. It runs under the store's lock, so that two writers cannot both find the same thing new."""
+
+    store: Store
+    change: Change
+    tally: Tally
+    #: The commit of captures whose evidence names none.
+    head: str | None
+    cycle: str = ""
+    private: bool = False
+
+    def admit(self, candidates: Sequence[Candidate], limit: int | None = None) -> list[Group]:
+        """Known captures count toward the limit, so that the same command twice adds nothing."""
+        groups = grouped(candidates)
         taken = 0
         for group in groups:
             best = group.members[0]
             marked = bool(self.cycle) and best.score >= 1
             if limit is not None and taken >= limit and not marked:
-                self.skipped.append(best.skip("over the limit", f"it is not among the best {limit}"))
+                self.tally.skipped.append(best.skip("over the limit", f"it is not among the best {limit}"))
                 continue
             self._admit(group)
             taken += group.capture is not None and not marked
@@ -90,16 +82,16 @@ class Admission:
                 self._note_update(state.id)
 
     def _note_update(self, capture_id: str) -> None:
-        if capture_id not in self.remarks and capture_id not in self.updated:
-            self.updated.append(capture_id)
+        if capture_id not in self.tally.remarks and capture_id not in self.tally.updated:
+            self.tally.updated.append(capture_id)
 
     def _admit(self, group: Group) -> None:
         best = group.members[0]
         state = self._same_key(group)
-        stored = () if state or self._first_use else related_in_store(self.store.index, best.wording.statement)
+        stored = () if state or self.tally.first_use else related_in_store(self.store.index, best.wording.statement)
         related = [(how, other) for how, other in stored if self._counts(other)]
         state = state or next((other for how, other in related if how == DUPLICATE), None)
-        fresh = [] if state else list(self._staged.related(best.shape))
+        fresh = [] if state else list(self.tally.staged.related(best.shape))
         state = state or next((self.change.state(key) for how, key in fresh if how == DUPLICATE), None)
         if state:
             group.capture = state.id
@@ -108,24 +100,24 @@ class Admission:
         own = {item.path for member in group.members for item in member.evidence}
         in_tree = [
             (how, f"{item.path}:{item.lines[0]}")
-            for how, item in self._held.related(best.shape)
+            for how, item in self.tally.held.related(best.shape)
             if item.path not in own
         ]
         if place := next((place for how, place in in_tree if how == DUPLICATE), None):
-            self.skipped.append(best.skip("already written", f"{place} says this", place))
+            self.tally.skipped.append(best.skip("already written", f"{place} says this", place))
             return
 
         group.capture = best.key
         self._propose(best.key, group.members)
-        self.added.append(best.key)
+        self.tally.added.append(best.key)
         others = [
             *((how, other.id) for how, other in related if other.status != "rejected"),
             *fresh,
             *in_tree,
         ]
         conflicts = dict.fromkeys(f"conflicts with {other}" for how, other in others if how == CONFLICT)
-        self.remarks[best.key] = [*best.remarks, *conflicts]
-        self._staged.add(best.shape, best.key)
+        self.tally.remarks[best.key] = [*best.remarks, *conflicts]
+        self.tally.staged.add(best.shape, best.key)
 
     def _counts(self, state: State) -> bool:
         """A private capture does not hold back the same knowledge from a source that the team can see."""
@@ -133,7 +125,7 @@ class Admission:
 
     def _same_key(self, group: Group) -> State | None:
         index = self.store.index
-        if group.members[0].key in self.remarks:
+        if group.members[0].key in self.tally.remarks:
             return self.change.state(group.members[0].key)
         for keys in (
             [member.key for member in group.members],
@@ -147,14 +139,14 @@ class Admission:
     def _meet_again(self, group: Group, state: State) -> None:
         best = group.members[0]
         if state.status in _BARRED:
-            self.skipped.append(best.skip(state.status, _BARRED[state.status].format(state.id), state.id))
+            self.tally.skipped.append(best.skip(state.status, _BARRED[state.status].format(state.id), state.id))
             return
         news = [] if self.private else [member for member in group.members if self._adds_to(state, member)]
         if news:
             self._propose(state.id, news)
             self._note_update(state.id)
         else:
-            self.skipped.append(best.skip("duplicate", f"it is already {state.status} as {state.id}", state.id))
+            self.tally.skipped.append(best.skip("duplicate", f"it is already {state.status} as {state.id}", state.id))
 
     def _adds_to(self, state: State, candidate: Candidate) -> bool:
         """Whether it cites a new place, brings the capture to a branch that lacks it, or names its cycle."""
@@ -200,23 +192,3 @@ class Admission:
 
 def _is_among(item: Evidence, cited: Iterable[Evidence]) -> bool:
     return any(other.path == item.path and (other.quote == item.quote or item.overlaps(other)) for other in cited)
-
-
-def _grouped(candidates: Sequence[Candidate]) -> list[Group]:
-    """Best first. One passage noticed by two plugins is one capture, but one plugin may draw two from it."""
-    groups: list[Group] = []
-    alike: ShapeIndex[Group] = ShapeIndex()
-    by_key: dict[str | None, Group] = {}
-    for candidate in sorted(candidates, key=lambda item: -item.score):
-        group = by_key.get(candidate.key)
-        group = group or next((other for how, other in alike.related(candidate.shape) if how == DUPLICATE), None)
-        same_passage = by_key.get(candidate.fingerprint) if candidate.fingerprint else None
-        if not group and same_passage and all(member.origin != candidate.origin for member in same_passage.members):
-            group = same_passage
-        if group is None:
-            groups.append(group := Group([]))
-            alike.add(candidate.shape, group)
-        group.members.append(candidate)
-        for key in candidate.keys:
-            by_key.setdefault(key, group)
-    return groups

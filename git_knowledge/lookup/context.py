@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from git_knowledge.citations.verify import Verified, is_restored, verify
+from git_knowledge.citations.mark import is_restored
+from git_knowledge.citations.verify import Verified, verify
 from git_knowledge.lookup.candidates import Candidate, Candidates, inside, is_within
 from git_knowledge.model import LINES, PROJECT, Capture
 from git_knowledge.session import Session

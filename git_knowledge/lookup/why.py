@@ -35,7 +35,7 @@ def why(session: Session, path: str, line: int | None = None, wanted: Filter | N
 
 def nearest(verification: Verified, path: str, line: int | None) -> Evidence | None:
     """The capture's lines that are nearest to a place, if any stand in it or came from it."""
-    pieces = zip(verification.cited, verification.capture.evidence, verification.citations, strict=True)
+    pieces = verification.pieces()
     near = [item for item in verification.present() if is_within(item.path, path)]
     near = near or [now for cited, now, citation in pieces if citation != "gone" and is_within(cited.path, path)]
     return min(near, key=lambda item: _nearness(item, line), default=None)

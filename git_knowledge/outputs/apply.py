@@ -18,7 +18,7 @@ from git_knowledge.plugin_host import describe
 from git_knowledge.session import Session
 from git_knowledge.store.change import Change
 from git_knowledge.store.ids import statement_key
-from git_knowledge.store.state import wording_fields
+from git_knowledge.store.state import as_wording
 
 
 def plan_apply(session: Session, files: Files) -> tuple[Plan, Survey]:
@@ -45,7 +45,7 @@ def adopt(session: Session, drift: Sequence[Drift]) -> None:
             targets, options = state.facts["targets"], dict(state.facts["options"])
             wording: Wording | str = state.wording
             if item.holding:
-                wording = _as_edited(Wording(**wording_fields(state.wordings[state.wording])), item.holding)
+                wording = _as_edited(as_wording(state.wordings[state.wording]), item.holding)
                 change.add(state.id, "edit", wording=wording, keys=[statement_key(wording.statement)], commit=commit)
             else:
                 targets = [target for target in targets if target != item.plugin]

@@ -7,7 +7,7 @@ from functools import cache
 
 from git_knowledge.contracts import Holding, Outcome
 from git_knowledge.edits.files import CommittedFiles
-from git_knowledge.gate.admit import Admission
+from git_knowledge.gate.admit import Admission, Tally
 from git_knowledge.gate.evidence import EvidenceChecker
 from git_knowledge.gate.screen import Candidate, screen
 from git_knowledge.gate.wording import Scrubber
@@ -42,16 +42,16 @@ def import_holdings(session: Session, plugin: str) -> Outcome:
             sources[id(screened)] = holding
 
     with session.change(f"{plugin} import") as change:
-        admission = Admission(session.store, session.head)
-        for group in admission.admit(change, candidates):
+        tally = Tally(session.store)
+        for group in Admission(store=session.store, change=change, tally=tally, head=session.head).admit(candidates):
             best, *same = group.members
             holding = sources[id(best)]
             detail = f"{locator(holding)} says this too"
             skipped += [item.skip("duplicate", detail, locator(sources[id(item)])) for item in same]
             if group.capture and _approve(change, group.capture, plugin, best, holding):
                 retire(change, group.capture, holding.status, session.head)
-    added, updated = map(session.catalog.by_ids, (admission.added, admission.updated))
-    return Outcome(added=added, updated=updated, skipped=[*admission.skipped, *skipped])
+    added, updated = map(session.catalog.by_ids, (tally.added, tally.updated))
+    return Outcome(added=added, updated=updated, skipped=[*tally.skipped, *skipped])
 
 
 def _approve(change: Change, capture_id: str, plugin: str, candidate: Candidate, holding: Holding) -> bool:

@@ -17,7 +17,7 @@ from git_knowledge.outputs.registry import import_option, link
 from git_knowledge.session import Session
 from git_knowledge.store.catalog import Filter
 from git_knowledge.store.journal import Journal, written_key
-from git_knowledge.store.state import State, wording_fields
+from git_knowledge.store.state import State, as_wording
 from git_knowledge.text import marked_ids
 
 _COMPARED = ("statement", "title", "tags", "reason", "alternatives")
@@ -122,7 +122,7 @@ def is_edited(holding: Holding, capture: Capture, state: State) -> bool:
     was_retired = state.flags or any(step.type in ("supersede", "reject") for step in state.history)
     if holding.status != "approved" and not was_retired:
         return True
-    wordings = [Wording(**wording_fields(wording)) for wording in state.wordings.values()]
+    wordings = [as_wording(wording) for wording in state.wordings.values()]
     if any(_agrees(holding, wording) for wording in wordings):
         return False
     scrubbed = Scrubber().wording(holding)

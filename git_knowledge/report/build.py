@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from git_knowledge.citations.follow import follow
-from git_knowledge.citations.verify import DISTURBED, Verified, verify
+from git_knowledge.citations.verify import DISTURBED, HOLDING, Verified, verify
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.extraction.extract import extract, range_or_branch, range_source
 from git_knowledge.model import Capture
@@ -16,8 +16,6 @@ from git_knowledge.report.trial import trial_session
 from git_knowledge.session import Session
 from git_knowledge.store.catalog import Filter
 from git_knowledge.text import count
-
-_HOLDING = ("intact", "moved")
 
 
 def build_report(session: Session, revisions: Sequence[str]) -> Report:
@@ -45,8 +43,7 @@ def _teaches(session: Session, span: Span) -> list[Capture]:
 
 def _as_it_stands(verification: Verified) -> Capture:
     """Lines that a later commit changed stay as they were cited, since it is those that say it."""
-    pieces = zip(verification.cited, verification.capture.evidence, verification.citations, strict=True)
-    evidence = tuple(now if citation in _HOLDING else cited for cited, now, citation in pieces)
+    evidence = tuple(now if citation in HOLDING else cited for cited, now, citation in verification.pieces())
     return replace(verification.capture, evidence=evidence)
 
 
@@ -56,7 +53,7 @@ def _disturbs(session: Session, base: str, span: Span) -> Iterator[Disturbance]:
     # What was broken before the branch is not its doing. So only lines that held at the base are followed from there.
     cited = [(key, item) for key in doubted for item in approved[key].evidence if item.path and item.lines]
     at_base = follow(session.repo, [item for _, item in cited], base)
-    held = {(key, found.evidence) for (key, _), found in zip(cited, at_base, strict=True) if found.citation in _HOLDING}
+    held = {(key, found.evidence) for (key, _), found in zip(cited, at_base, strict=True) if found.citation in HOLDING}
     in_order = sorted(held, key=lambda pair: (pair[1].path, pair[1].lines, pair[0]))
     at_tip = follow(session.repo, [item for _, item in in_order], span.tip)
     for (key, item), found in zip(in_order, at_tip, strict=True):
@@ -85,5 +82,5 @@ def _in_doubt(session: Session, ids: Sequence[str], tip: str) -> Iterator[Captur
     """Those that do not plainly hold at the tip. Whatever was reconfirmed or superseded on the branch drops out."""
     current = [item for item in session.catalog_at(tip).by_ids(ids) if item.status != "superseded"]
     for capture, verification in zip(current, verify(session, current, tip), strict=True):
-        if capture.status == "stale" or verification.citation not in _HOLDING:
+        if capture.status == "stale" or verification.citation not in HOLDING:
             yield capture

@@ -73,8 +73,8 @@ def _verified_entry(verification: Verified) -> Json:
     capture, citation = verification.capture, verification.citation
     entry = {**_entry(capture), "freshness": _freshness(verification)}
     if citation in DISTURBED:
-        pieces = zip(capture.evidence, verification.citations, strict=True)
-        entry["change"] = "; ".join(f"{item.place} is {own}" for item, own in pieces if own in DISTURBED)
+        pieces = verification.pieces()
+        entry["change"] = "; ".join(f"{item.place} is {own}" for _, item, own in pieces if own in DISTURBED)
         hunks = f"\n{verification.diff}".split("\n--- a/")[1:]
         entry["diff"] = [line for hunk in hunks for line in changed_lines(Evidence(), hunk)]
     return entry

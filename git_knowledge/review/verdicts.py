@@ -14,7 +14,7 @@ from git_knowledge.session import Session
 from git_knowledge.store.change import Change
 from git_knowledge.store.ids import statement_key
 from git_knowledge.store.journal import Journal
-from git_knowledge.store.state import State, wording_fields
+from git_knowledge.store.state import State, as_wording
 from git_knowledge.text import words_in
 
 
@@ -25,7 +25,7 @@ def wording_of(capture: Wording) -> Wording:
 def unchanged_state(change: Change, seen: Capture) -> State:
     """The capture's state, provided that its wording is still the one that the user saw."""
     state = change.state(seen.id)
-    if not state.wording or Wording(**wording_fields(state.wordings[state.wording])) != wording_of(seen):
+    if not state.wording or as_wording(state.wordings[state.wording]) != wording_of(seen):
         raise KnowledgeError(f"{seen.id} changed while you were looking at it", "nothing was recorded; look again")
     return state
 

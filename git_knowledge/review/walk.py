@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.model import Capture
@@ -13,7 +13,6 @@ from git_knowledge.review.form import edit_wording
 from git_knowledge.review.verdicts import edit, wording_of
 from git_knowledge.review.walk_card import show_card
 from git_knowledge.review.walk_preview import Preview, Previewer, previewer
-from git_knowledge.review.walk_result import Reviewed
 from git_knowledge.review.walk_verdicts import APPROVED, PROMOTED, REJECTED, SKIPPED, Verdict, give, take_back
 from git_knowledge.session import Session
 from git_knowledge.text import count
@@ -45,6 +44,18 @@ _KINDS = {
 _AT_THE_END = {"y": "yes", "b": "back to the last capture, taking back its verdict", "n": "no, but keep the verdicts"}
 _INSTEAD = "`git knowledge approve` or `reject`"
 _KEPT = "your verdicts are kept, and `git knowledge apply` writes the files"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reviewed:
+    """Each capture is in one of the first three, as it now stands."""
+
+    approved: tuple[Capture, ...] = ()
+    rejected: tuple[Capture, ...] = ()
+    #: Skipped, or not reached.
+    left: tuple[Capture, ...] = ()
+    #: The paths that were written.
+    files: tuple[str, ...] = ()
 
 
 def review(session: Session, captures: Sequence[Capture]) -> Reviewed:

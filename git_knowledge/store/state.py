@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from git_knowledge.model import LINES, Capture, Evidence
+from git_knowledge.model import LINES, Capture, Evidence, Wording
 from git_knowledge.text import clean, one_line
 
 Json = dict[str, Any]
@@ -150,12 +150,16 @@ def view(state: State, viewpoint: Viewpoint) -> Capture:
         private=state.private,
         superseded_by=successors[-1] if successors else None,
         flag=flags[-1].cause if flags else "",
-        **wording_fields(state.wordings[state.wording]),
+        **_wording_fields(state.wordings[state.wording]),
         **{**state.facts, "targets": tuple(state.facts.get("targets", ()))},
     )
 
 
-def wording_fields(wording: Json) -> Json:
+def as_wording(stored: Json) -> Wording:
+    return Wording(**_wording_fields(stored))
+
+
+def _wording_fields(wording: Json) -> Json:
     """A stored wording as arguments for a Wording. It may come from a remote, so it is cleaned again."""
     return {
         "statement": one_line(wording["statement"]),

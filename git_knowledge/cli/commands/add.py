@@ -6,15 +6,14 @@ import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from git_knowledge.cli.selection import names, read_input
+from git_knowledge.cli.arguments import read_input
+from git_knowledge.cli.wording import add_wording_flags, check_scope
 from git_knowledge.display.outcome import show_outcome
 from git_knowledge.errors import KnowledgeError, UsageError
 from git_knowledge.extraction.citing import cite_as_seen
 from git_knowledge.extraction.drafts import parse_lines, parse_place
 from git_knowledge.extraction.staging import Batch, stage
-from git_knowledge.git.trees import every_node
-from git_knowledge.lookup.scopes import covers
-from git_knowledge.model import KINDS, LINES, PROJECT, Evidence, Proposal
+from git_knowledge.model import Evidence, Proposal
 from git_knowledge.session import Session
 
 # What the gate says when it turns a proposal away for a fault of its own, and not because it is known.
@@ -27,14 +26,6 @@ def configure(parser: ArgumentParser) -> None:
     add_wording_flags(parser)
     parser.add_argument("--from", dest="source", metavar="FILE", help="one JSON capture a line; - for standard input")
     parser.add_argument("-n", "--dry-run", action="store_true", help="show what would be staged, and write nothing")
-
-
-def add_wording_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("--kind", choices=KINDS, metavar="KIND", help=f"one of {', '.join(KINDS)}")
-    parser.add_argument("--scope", metavar="GLOB", help='where it holds: a glob from the top, "project" or "lines"')
-    parser.add_argument("--title", help="a short directive")
-    parser.add_argument("--tag", action="extend", type=names(), help="tags, with commas between them")
-    parser.add_argument("--reason", help="more of why, if the statement does not say it all")
 
 
 def run(session: Session, args: Namespace) -> int:
@@ -55,19 +46,6 @@ def run(session: Session, args: Namespace) -> int:
         command = "review" if outcome.added[1:] else f"approve {outcome.added[0].id}"
         session.console.note(f"Next: git knowledge {command}")
     return 1 if faults else 0
-
-
-def check_scope(session: Session, scope: str | None) -> None:
-    """Warns of a glob that takes in no file. It is still kept, since the files may be yet to come."""
-    if not scope or scope in (LINES, PROJECT) or not session.head:
-        return
-    paths = every_node(session.repo.git, session.head)
-    if any(covers(scope, path) for path in paths):
-        return
-    from_here = session.repo.from_top(scope)
-    meant = any(covers(from_here, path) for path in paths)
-    guess = f"; it starts at the top, so did you mean {from_here}?" if meant else ""
-    session.console.warn(f"the scope {scope} matches no committed file{guess}")
 
 
 def _read(source: str) -> list[Proposal]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from git_knowledge.cli.selection import add_choice, chosen, names
+from git_knowledge.cli.arguments import names
+from git_knowledge.cli.selection import add_choice, chosen
 from git_knowledge.display.captures import show_full
 from git_knowledge.display.verdicts import show_verdicts
 from git_knowledge.review.approval import Approval, approve

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from git_knowledge.cli.commands.extract import add_tuning, report, tuned
-from git_knowledge.cli.selection import positive
+from git_knowledge.cli.arguments import positive
+from git_knowledge.cli.tuning import add_tuning, show_extracted, tuned
 from git_knowledge.contracts import Source
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.extraction.extract import extract
@@ -29,4 +29,4 @@ def run(session: Session, args: Namespace) -> None:
         if not is_inside(path) or not session.repo.read(f"{head}:{path}"):
             raise KnowledgeError(f"there is no {path} in HEAD", "name a committed file or folder")
     source = Source(kind="tree", revision=head, paths=tuple(paths) if all(paths) else (), since=args.since)
-    report(session, extract(session, tuned(source, args)), args)
+    show_extracted(session, extract(session, tuned(source, args)), args)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from git_knowledge.cli.selection import positive
+from git_knowledge.cli.arguments import positive
 from git_knowledge.lookup.context import DEFAULT_BUDGET, context
 from git_knowledge.session import Session
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from git_knowledge.cli.commands.add import add_wording_flags
+from git_knowledge.cli.wording import add_wording_flags, check_scope
 from git_knowledge.display.captures import show_brief
 from git_knowledge.review.form import edit_wording
 from git_knowledge.review.verdicts import edit, wording_of
@@ -28,6 +28,7 @@ def run(session: Session, args: Namespace) -> None:
     edited = edit(session, capture, wording)
     session.console.data({"captures": [edited.to_json()]})
     show_brief(session.console, edited)
+    check_scope(session, args.scope)
     if edited == capture:
         session.console.note("Nothing changed.")
     elif capture.targets and edited.status == "staged":

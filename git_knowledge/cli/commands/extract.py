@@ -7,12 +7,11 @@ from __future__ import annotations
 
 import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import replace
+from argparse import ArgumentParser, Namespace
 
-from git_knowledge.cli.selection import positive, read_input
-from git_knowledge.contracts import Outcome, Source
-from git_knowledge.display.outcome import show_outcome
+from git_knowledge.cli.arguments import positive, read_input
+from git_knowledge.cli.tuning import add_tuning, show_extracted, tuned
+from git_knowledge.contracts import Source
 from git_knowledge.errors import KnowledgeError, UsageError
 from git_knowledge.extraction.extract import range_source
 from git_knowledge.session import Session
@@ -50,26 +49,6 @@ def configure(parser: ArgumentParser) -> None:
     add_tuning(parser)
 
 
-def add_tuning(parser: ArgumentParser) -> None:
-    parser.add_argument("--threshold", type=_share, metavar="P", help="from 0 to 1: higher gives fewer and better")
-    parser.add_argument("--explain", action="store_true", help="say why each passage was kept or dropped")
-    parser.add_argument("--llm", action="store_true", help="let the language model that you configured read it too")
-    parser.add_argument("-n", "--dry-run", action="store_true", help="show what would be staged, and write nothing")
-
-
-def _share(text: str) -> float:
-    try:
-        if 0 <= float(text) <= 1:
-            return float(text)
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
-
-
-def tuned(source: Source, args: Namespace) -> Source:
-    return replace(source, limit=args.limit, threshold=args.threshold, explain=args.explain, llm=args.llm)
-
-
 def run(session: Session, args: Namespace) -> None:
     given = [name for name in ("merged", "files", "scan", "summary", "transcript") if getattr(args, name) is not None]
     if len(given) + bool(args.range) > 1:
@@ -79,11 +58,12 @@ def run(session: Session, args: Namespace) -> None:
     if args.merged is not None:
         from git_knowledge.merges.cycles import extract_merged
 
-        return report(session, extract_merged(session, args.merged or None, tuned(Source(kind="cycle"), args)), args)
+        outcome = extract_merged(session, args.merged or None, tuned(Source(kind="cycle"), args))
+        return show_extracted(session, outcome, args)
     source = tuned(_source(session, args), args)
     if source.kind == "range" and not source.commits:
         session.console.note("The range has no commits. To learn from what is already here: git knowledge bootstrap")
-    return report(session, session.project.extract(source), args)
+    return show_extracted(session, session.project.extract(source), args)
 
 
 def _brief(session: Session, args: Namespace) -> None:
@@ -148,14 +128,3 @@ def _check_lone_revision(session: Session, revision: str, commits: int) -> None:
 def _path(session: Session, typed: str) -> str:
     path = session.repo.from_top(typed)
     return os.path.abspath(typed) if path.split("/")[0] == ".." else path
-
-
-def report(session: Session, outcome: Outcome, args: Namespace) -> None:
-    show_outcome(session.console, outcome, dry_run=session.dry_run, every_skip=args.explain)
-    if args.json:
-        return
-    if args.limit and any(skip.reason == "over the limit" for skip in outcome.skipped):
-        taken = "were taken" if outcome.added else "are known already"
-        session.console.note(f"The best {args.limit:,} {taken}; --limit {2 * args.limit} gives more.")
-    if outcome.added and not session.dry_run:
-        session.console.note("Next: git knowledge review")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from git_knowledge.cli.selection import add_filters, filter_from, positive
+from git_knowledge.cli.arguments import positive
+from git_knowledge.cli.selection import add_filters, filter_from
 from git_knowledge.display.captures import show_lines, show_list
 from git_knowledge.session import Session
 

@@ -2,29 +2,15 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
-from typing import Any
+from argparse import ArgumentParser, Namespace
 
-from git_knowledge.cli.commands.pull import configure, exchange
+from git_knowledge.cli.exchange import add_remote, push_and_tell
 from git_knowledge.session import Session
-from git_knowledge.sync.push import push
-from git_knowledge.text import count
 
-__all__ = ["configure", "run"]
+
+def configure(parser: ArgumentParser) -> None:
+    add_remote(parser)
 
 
 def run(session: Session, args: Namespace) -> None:
     session.console.data(push_and_tell(session, args))
-
-
-def push_and_tell(session: Session, args: Namespace) -> dict[str, Any]:
-    with exchange(session, args.remote):
-        pushed = push(session, args.remote)
-    session.console.out(
-        f"Published {count(len(pushed.published), 'capture')}." if pushed.published else "Nothing new to publish."
-    )
-    if pushed.withheld:
-        session.console.note(
-            f"Kept here, until the commits are pushed or you `share`: {count(len(pushed.withheld), 'capture')}."
-        )
-    return pushed.to_json()

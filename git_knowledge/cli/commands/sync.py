@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from git_knowledge.cli.commands.pull import configure, pull_and_tell
-from git_knowledge.cli.commands.push import push_and_tell
+from git_knowledge.cli.exchange import add_remote, pull_and_tell, push_and_tell
 from git_knowledge.session import Session
 
-__all__ = ["configure", "run"]
+
+def configure(parser: ArgumentParser) -> None:
+    add_remote(parser)
 
 
 def run(session: Session, args: Namespace) -> None:

@@ -11,7 +11,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from git_knowledge.citations.verify import CITATIONS, DISTURBED, Verified, is_restored, mark, verify
+from git_knowledge.citations.mark import is_restored, mark
+from git_knowledge.citations.verify import CITATIONS, DISTURBED, Verified, verify
 from git_knowledge.cli.selection import add_filters, filter_from
 from git_knowledge.console import Console
 from git_knowledge.display.layout import paragraph
@@ -94,7 +95,7 @@ def _show_one(console: Console, verification: Verified) -> None:
         ("yellow", capture.id), " ", (_STYLES[citation], citation), ("dim", f" ({capture.status} {capture.kind})")
     )
     paragraph(console, capture.title if citation == "moved" else capture.statement, indent=4)
-    for cited, now, own in zip(verification.cited, capture.evidence, verification.citations, strict=True):
+    for cited, now, own in verification.pieces():
         if cited.path:
             place = cited.place if cited.place == now.place else f"{cited.place} -> {now.place}"
             console.out("    ", ("blue", one_line(place)), ("dim", "" if own == citation else f" ({own})"))

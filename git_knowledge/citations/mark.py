@@ -1,0 +1,69 @@
+"""Records what a verification found: flags for what changed, and new citations for what moved."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from git_knowledge.citations.verify import DISTURBED, HOLDING, Verified
+from git_knowledge.session import Session
+from git_knowledge.store.state import Viewpoint, current_anchors, current_flags
+
+if TYPE_CHECKING:
+    from git_knowledge.store.change import Change
+
+
+def is_restored(session: Session, verification: Verified) -> bool:
+    """Whether a capture was marked stale for changed code, and all its lines now say again what was cited."""
+    capture = verification.capture
+    if capture.flag not in DISTURBED or verification.citation not in HOLDING or not verification.present():
+        return False
+    state = session.catalog.state(capture.id)
+    # A rewritten commit that altered the lines cites them anew, so their being intact says nothing in their favour.
+    rewrites = {anchor.commit for anchor in state.anchors if anchor.type == "relink"}
+    flags = current_flags(state, _viewpoint(session, verification))
+    return all(flag.cause in DISTURBED and flag.commit not in rewrites for flag in flags)
+
+
+def _viewpoint(session: Session, verification: Verified) -> Viewpoint:
+    return session.catalog_at(None if verification.revision == session.head else verification.revision).viewpoint
+
+
+def mark(session: Session, verifications: Sequence[Verified]) -> list[str]:
+    """Flags approved captures whose code changed or went, and recites what moved or came back.
+
+    Returns the ids for which that was news.
+    """
+    due = [item for item in verifications if item.capture.status in ("approved", "stale")]
+    due = [
+        item for item in due if item.citation in DISTURBED or "moved" in item.citations or is_restored(session, item)
+    ]
+    if not due:
+        return []
+    with session.change("verify --mark") as change:
+        return [item.capture.id for item in due if _mark(session, change, item)]
+
+
+def _mark(session: Session, change: Change, verification: Verified) -> bool:
+    capture, commit = verification.capture, verification.revision
+    viewpoint = _viewpoint(session, verification)
+    state, before = change.state(capture.id), len(change.events)
+    blobs = verification.blobs()
+    flags = current_flags(state, viewpoint)
+    clears = [flag.event for flag in flags] if is_restored(session, verification) else []
+    if clears or "moved" in verification.citations:
+        # What changed keeps its old text until somebody reconfirms it.
+        evidence = tuple(now if citation == "moved" else cited for cited, now, citation in verification.pieces())
+        anchors = current_anchors(state, viewpoint)
+        recorded = {(item.place, item.blob) for anchor in anchors for item in anchor.items()}
+        if clears or any((item.place, item.blob) not in recorded for item in evidence):
+            replaces = [anchor.event for anchor in anchors]
+            change.add(
+                capture.id, "recite", commit=commit, evidence=evidence, replaces=replaces, clears=clears, blobs=blobs
+            )
+    causes = {flag.cause for flag in flags}
+    if verification.citation in DISTURBED and verification.citation not in causes:
+        # The files that did not change say nothing about whether another branch has lost the rest.
+        known_by = {} if "gone" in verification.citations else blobs
+        change.add(capture.id, "flag", commit=commit, cause=verification.citation, blobs=known_by)
+    return len(change.events) > before

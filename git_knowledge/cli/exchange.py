@@ -1,0 +1,67 @@
+"""What `pull`, `push` and `sync` share: talking to a remote, and telling what came of it."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from git_knowledge.display.outcome import show_outcome
+from git_knowledge.errors import KnowledgeError
+from git_knowledge.hooks.news import Arrivals
+from git_knowledge.session import Session
+from git_knowledge.sync.pull import pull
+from git_knowledge.sync.push import push
+from git_knowledge.text import count
+
+
+def add_remote(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "remote", nargs="?", metavar="REMOTE", help="a name or a URL; by default the one chosen at `init`"
+    )
+
+
+def pull_and_tell(session: Session, args: Namespace) -> dict[str, Any]:
+    with _exchange(session, args.remote):
+        pulled = pull(session, args.remote)
+    if pulled.proposed is None:
+        session.console.out(
+            f"Received {count(len(pulled.received), 'capture')}." if pulled.received else "Nothing new to receive."
+        )
+    elif not args.json:
+        show_outcome(session.console, pulled.proposed)
+    if pulled.relinked:
+        session.console.out(f"Followed {count(len(pulled.relinked), 'capture')} to squashed or rebased commits.")
+    if pulled.flagged:
+        session.console.out(f"Reverted, and flagged for review: {' '.join(pulled.flagged)}")
+    return pulled.to_json()
+
+
+def push_and_tell(session: Session, args: Namespace) -> dict[str, Any]:
+    with _exchange(session, args.remote):
+        pushed = push(session, args.remote)
+    session.console.out(
+        f"Published {count(len(pushed.published), 'capture')}." if pushed.published else "Nothing new to publish."
+    )
+    if pushed.withheld:
+        session.console.note(
+            f"Kept here, until the commits are pushed or you `share`: {count(len(pushed.withheld), 'capture')}."
+        )
+    return pushed.to_json()
+
+
+@contextmanager
+def _exchange(session: Session, remote: str | None) -> Iterator[None]:
+    """Names the remotes if the one given is none of them, and afterwards tells of any dispute that came in."""
+    arrivals = Arrivals(session)
+    try:
+        yield
+    except KnowledgeError as error:
+        remotes = session.repo.remotes()
+        if remote and remotes and remote not in remotes and ":" not in remote and not os.path.exists(remote):
+            error.hint = f"the remotes are: {', '.join(remotes)}"
+        raise
+    for news in arrivals.disputes():
+        session.console.note(news)
