@@ -33,6 +33,8 @@ class Screen:
         self.pid, self.terminal = pty.fork()
         if not self.pid:
             os.chdir(repo.path)
+            # A shell starts background jobs with it ignored, and children inherit that.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
             environment = {**os.environ, "COLUMNS": "80", "TERM": "xterm", "NO_COLOR": "1", **env}
             os.execve(sys.executable, [sys.executable, "-m", "git_knowledge", "review", *args], environment)
         self.text = self.read()
