@@ -9,8 +9,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import count
-from operator import itemgetter
+from itertools import chain, compress, count
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -37,9 +36,9 @@ def align(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
             kept[was_end] = now_end
         if was == was_end or now == now_end:
             continue
-        anchors = _anchors(old[was:was_end], new[now:now_end], was, now)
-        kept.update(anchors)
-        for old_index, new_index in [*anchors, (was_end, now_end)] if anchors else ():
+        olds, news = _anchors(old[was:was_end], new[now:now_end], was, now)
+        kept.update(zip(olds, news, strict=True))
+        for old_index, new_index in zip([*olds, was_end], [*news, now_end], strict=True) if olds else ():
             if was < old_index and now < new_index:
                 waiting.append((was, old_index, now, new_index))
             was, now = old_index + 1, new_index + 1
@@ -65,37 +64,41 @@ def _pin(old: Version, new: Version, indexes: range) -> tuple[int, int] | None:
     return None
 
 
-def _anchors(old: Sequence[str], new: Sequence[str], was: int, now: int) -> list[tuple[int, int]]:
-    """Pairs of indexes, counted from `was` and `now`, between which the rest can be aligned piece by piece."""
+def _anchors(old: Sequence[str], new: Sequence[str], was: int, now: int) -> tuple[list[int], list[int]]:
+    """Old indexes and their new ones, from `was` and `now`, between which the rest can be aligned piece by piece."""
     places = dict(zip(new, count(now)))
     if places.keys().isdisjoint(old):
-        return []
-    in_old, in_new = Counter(old), Counter(new)
-    unique = [(index, places[line]) for index, line in enumerate(old, was) if in_old[line] == 1 == in_new.get(line)]
-    if unique:
-        return _longest_rising(unique)
+        return [], []
+    # A line that is in both, and twice in all, is once in each.
+    times = Counter(chain(new, old))
+    olds = [index for index, line in enumerate(old, was) if times[line] == 2 and line in places]
+    if olds:
+        return _longest_rising(olds, [places[old[index - was]] for index in olds])
     if len(old) * len(new) > _MOST_COMPARISONS:
-        return []
+        return [], []
     blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
-    return [(was + block.a + step, now + block.b + step) for block in blocks for step in range(block.size)]
+    return (
+        [was + block.a + step for block in blocks for step in range(block.size)],
+        [now + block.b + step for block in blocks for step in range(block.size)],
+    )
 
 
-def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    if pairs == sorted(pairs, key=itemgetter(1)):
-        return pairs
-    ends: list[int] = []
+def _longest_rising(olds: list[int], news: list[int]) -> tuple[list[int], list[int]]:
+    if news == sorted(news):
+        return olds, news
+    ends = [-1]
     lengths = []
-    for _, place in pairs:
-        length = bisect_left(ends, place)
-        if length == len(ends):
+    for place in news:
+        if place > ends[-1]:
+            lengths.append(len(ends))
             ends.append(place)
         else:
+            lengths.append(length := bisect_left(ends, place))
             ends[length] = place
-        lengths.append(length)
     chosen = []
     wanted = len(ends) - 1
-    for pair, length in zip(reversed(pairs), reversed(lengths), strict=True):
-        if length == wanted:
-            chosen.append(pair)
-            wanted -= 1
-    return chosen[::-1]
+    for length in reversed(lengths):
+        chosen.append(length == wanted)
+        wanted -= length == wanted
+    chosen.reverse()
+    return list(compress(olds, chosen)), list(compress(news, chosen))

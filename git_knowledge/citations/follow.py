@@ -10,12 +10,16 @@ from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from git_knowledge.citations.layout import alters_meaning
+from git_knowledge.citations.matching import plain_match
 from git_knowledge.citations.passage import Passage
 from git_knowledge.citations.quotes import distance, find_quote, quoted, with_guarded_code
 from git_knowledge.citations.remnants import edited_copy
 from git_knowledge.citations.sameness import is_comment
-from git_knowledge.citations.timeline import Files, Timeline, Unavailable
+from git_knowledge.citations.shelf import Shelf, Unavailable
+from git_knowledge.citations.timeline import Timeline
 from git_knowledge.citations.trail import Trail
+from git_knowledge.citations.version import Version
+from git_knowledge.citations.window import Unsettled, window
 from git_knowledge.gate.evidence import stored_quote
 from git_knowledge.gate.secrets import redact
 from git_knowledge.git.process import GitError
@@ -45,16 +49,16 @@ def follow(repo: Repository, evidence: Sequence[Evidence], revision: str) -> lis
 
 
 def _follow_all(repo: Repository, cited: list[Evidence], revision: str) -> dict[Evidence, Followed]:
-    files = Files(repo, revision, {item.path or "" for item in cited})
+    shelf = Shelf(repo, revision, {item.path or "" for item in cited})
     found = {item: Followed("unverifiable", item) for item in cited}
     lost: dict[Evidence, Passage | None] = {}
     for item in cited:
         with suppress(Unavailable):
-            if item.blob and files.blob_now(item.path or "") == item.blob:
-                found[item] = Followed("intact", replace(item, commit=revision))
+            if followed := _at_a_glance(shelf, item):
+                found[item] = followed
                 continue
-            old = _watched(files, item)
-            if followed := _in_own_file(files, item, old):
+            old = _watched(item, shelf.cited(item.blob))
+            if followed := _in_own_file(shelf, item, old):
                 found[item] = followed
             else:
                 lost[item] = old
@@ -62,64 +66,77 @@ def _follow_all(repo: Repository, cited: list[Evidence], revision: str) -> dict[
     trail = None
     for item, old in lost.items():
         try:
-            trail = trail or Trail(files, Timeline(repo, revision, {item.commit for item in lost}))
-            found[item] = _through_history(files, trail, item, old)
+            trail = trail or Trail(shelf, Timeline(repo, revision, {item.commit for item in lost}))
+            found[item] = _through_history(shelf, trail, item, old)
         except (Unavailable, GitError):
-            if not (files.partial or repo.shallow):
+            if not (shelf.partial or repo.shallow):
                 raise
     return found
 
 
-def _watched(files: Files, item: Evidence) -> Passage | None:
-    """The cited lines, with the code that they guard, if the clone still has their blob."""
-    version = files.find_briefly(item.blob) if item.blob else None
-    if version is None or item.lines is None:
-        return None
-    passage = with_guarded_code(item.path or "", version, *item.lines)
-    return passage if passage.rows else None
+def _watched(item: Evidence, version: Version | None) -> Passage | None:
+    """The cited lines, with the code that they guard, if the clone still has their version."""
+    passage = version and item.lines and with_guarded_code(item.path or "", version, *item.lines)
+    return passage if passage and passage.rows else None
 
 
-def _in_own_file(files: Files, item: Evidence, old: Passage | None) -> Followed | None:
+def _at_a_glance(shelf: Shelf, item: Evidence) -> Followed | None:
+    """The answer, if the file is as it was or the lines around the cited ones settle it."""
     path = item.path or ""
-    blob = files.blob_now(path)
+    blob = shelf.blob_now(path)
+    if blob and blob == item.blob:
+        return Followed("intact", replace(item, commit=shelf.revision))
+    if not (blob and item.lines and item.quote.strip()):
+        return None
+    with suppress(Unsettled):
+        cited = shelf.cited(item.blob)
+        old = cited and _watched(item, window(cited, *item.lines))
+        if old and (match := plain_match(old, shelf.version(blob))) and match.certain:
+            return _judge(shelf, item, old, path, match.passage)
+    return None
+
+
+def _in_own_file(shelf: Shelf, item: Evidence, old: Passage | None) -> Followed | None:
+    path = item.path or ""
+    blob = shelf.blob_now(path)
     if blob is None:
         return None
-    version = files.version(blob)
+    version = shelf.version(blob)
     if not item.quote.strip():
         return Followed("unverifiable", item)
     if old:
-        match = files.match(old, blob)
-        return _judge(files, item, old, path, match.passage) if match and match.certain else None
+        match = shelf.match(old, blob)
+        return _judge(shelf, item, old, path, match.passage) if match and match.certain else None
     place = find_quote(item, version)
-    return _judge(files, item, place, path, place) if place and not distance(item, place) else None
+    return _judge(shelf, item, place, path, place) if place and not distance(item, place) else None
 
 
-def _through_history(files: Files, trail: Trail, item: Evidence, old: Passage | None) -> Followed:
+def _through_history(shelf: Shelf, trail: Trail, item: Evidence, old: Passage | None) -> Followed:
     if seen := trail.first_sighting(item, old):
         path, place = trail.end(seen)
-        return _judge(files, item, old or seen.passage, path, place) if place else Followed("gone", item)
-    if files.repo.shallow or item.type == "file":
+        return _judge(shelf, item, old or seen.passage, path, place) if place else Followed("gone", item)
+    if shelf.repo.shallow or item.type == "file":
         return Followed("unverifiable", item, traced=False)
     path = item.path or ""
-    blob = files.blob_now(path)
+    blob = shelf.blob_now(path)
     quote = old or quoted(item)
-    match = quote and (files.match(old, blob) if old else edited_copy(quote, files.version(blob)))
+    match = quote and (shelf.match(old, blob) if old else edited_copy(quote, shelf.version(blob)))
     if quote and match:
-        return _changed(files, item, quote, path, match.passage)._replace(traced=False)
+        return _changed(shelf, item, quote, path, match.passage)._replace(traced=False)
     return Followed("gone", item, traced=False)
 
 
-def _judge(files: Files, item: Evidence, old: Passage, path: str, new: Passage) -> Followed:
+def _judge(shelf: Shelf, item: Evidence, old: Passage, path: str, new: Passage) -> Followed:
     if old.rows != new.rows:
         if same := _place_within(old, new):
             new = same
         elif comment := _comment_with_same_code(item, old, path, new):
             old, new = comment
         else:
-            return _changed(files, item, old, path, new)
+            return _changed(shelf, item, old, path, new)
     if alters_meaning(path, old, new):
-        return _changed(files, item, old, path, new)
-    now = _as_it_stands(files, item, path, new, _cited_span(item, old, new))
+        return _changed(shelf, item, old, path, new)
+    now = _as_it_stands(shelf, item, path, new, _cited_span(item, old, new))
     intact = (now.path, now.lines, now.quote) == (item.path, item.lines, item.quote) and old.lines == new.lines
     return Followed("intact" if intact else "moved", now)
 
@@ -157,7 +174,7 @@ def _cited_span(item: Evidence, old: Passage, new: Passage) -> tuple[int, int]:
     quote = item.quote.split("\n")
     if item.lines and not item.digest:
         start = first - next(place for place, line in enumerate(quote) if line.strip())
-        if start > 0 and new.version.lines[start - 1 : start - 1 + len(quote)] == quote:
+        if start > 0 and new.version.lines(start, start + len(quote) - 1) == quote:
             return start, start + len(quote) - 1
     if (cited := _cited_part(item, old)) and (place := _place_within(cited, new)):
         return place.span
@@ -167,15 +184,15 @@ def _cited_span(item: Evidence, old: Passage, new: Passage) -> tuple[int, int]:
     return first, last
 
 
-def _as_it_stands(files: Files, item: Evidence, path: str, place: Passage, span: tuple[int, int]) -> Evidence:
-    text = "\n".join(place.version.lines[span[0] - 1 : span[1]])
+def _as_it_stands(shelf: Shelf, item: Evidence, path: str, place: Passage, span: tuple[int, int]) -> Evidence:
+    text = "\n".join(place.version.lines(*span))
     quote, digest = (text, None) if text == item.quote and not item.digest else stored_quote(text)
-    where = {"commit": files.revision, "path": path, "blob": place.version.blob}
+    where = {"commit": shelf.revision, "path": path, "blob": place.version.blob}
     return replace(item, type="lines", lines=span, quote=quote, digest=digest, **where)  # type: ignore[arg-type]
 
 
-def _changed(files: Files, item: Evidence, old: Passage, path: str, new: Passage) -> Followed:
-    evidence = _as_it_stands(files, item, path, new, new.span)
+def _changed(shelf: Shelf, item: Evidence, old: Passage, path: str, new: Passage) -> Followed:
+    evidence = _as_it_stands(shelf, item, path, new, new.span)
     was, now = _redacted(old, item), _redacted(new, evidence)
     start = item.lines[0] if item.lines else 1
     diff = [f"--- a/{item.path}", f"+++ b/{path}", f"@@ -{start},{len(was)} +{new.span[0]},{len(now)} @@"]

@@ -11,6 +11,9 @@ from git_knowledge.citations.sameness import indent, is_comment, opened
 
 _NESTED_BY_INDENT = (".py", ".pyi", ".yaml", ".yml")
 _SHELL = (".sh", ".bash", ".zsh", ".ksh")
+_JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
+# JavaScript ends the statement at a line break after one of these words.
+_CUT_SHORT = re.compile(r"\b(?:return|throw|yield|break|continue)[ \t]*\n\s*[^\s;})]")
 _SHEBANG = re.compile(r"#!.*\b(?:ba|da|k|z)?sh\b")
 
 
@@ -20,11 +23,17 @@ def alters_meaning(path: str, old: Passage, new: Passage) -> bool:
         return False
     if path.endswith(_NESTED_BY_INDENT):
         return _is_renested(old.lines, new.lines) or _has_changed_block(old, new)
+    if path.endswith(_JAVASCRIPT):
+        return _cut_statements(old) != _cut_statements(new)
     if path.endswith(".mk") or posixpath.basename(path).lower() in ("makefile", "gnumakefile"):
         return _shell_words(old) != _shell_words(new) or _recipe_lines(old) != _recipe_lines(new)
     if path.endswith(_SHELL) or _SHEBANG.match(new.version.text):
         return _shell_words(old) != _shell_words(new)
     return False
+
+
+def _cut_statements(passage: Passage) -> int:
+    return len(_CUT_SHORT.findall("\n".join(filter(_is_code, passage.lines))))
 
 
 def _commands(passage: Passage) -> list[str]:
@@ -77,7 +86,7 @@ def _has_changed_block(old: Passage, new: Passage) -> bool:
 
 
 def _code_above(passage: Passage) -> str:
-    return next(filter(_is_code, reversed(passage.version.lines[: passage.span[0] - 1])), "")
+    return next(filter(_is_code, reversed(passage.version.lines(1, passage.span[0] - 1))), "")
 
 
 def _is_code(line: str) -> bool:

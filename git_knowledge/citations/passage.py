@@ -52,8 +52,7 @@ class Passage:
 
     @property
     def lines(self) -> list[str]:
-        first, last = self.span
-        return self.version.lines[first - 1 : last]
+        return self.version.lines(*self.span)
 
     @cached_property
     def vocabulary(self) -> Counter[str]:
@@ -128,9 +127,9 @@ class Passage:
         return [*found, *self._rewrapped_in(version, taken)]
 
     def _rewrapped_in(self, version: Version, taken: set[int]) -> Iterator[Passage]:
-        wanted = b"".join(squeezed(self.rows))
-        flow, offsets = version.flow
-        for at in _offsets(flow, wanted):
+        wanted = squeezed("".join(self.rows))
+        for at in _offsets(version.flow, wanted):
+            flow, offsets = version.flow, version.offsets
             start, end = bisect_right(offsets, at) - 1, bisect_left(offsets, at + len(wanted))
             before, after = flow[offsets[start] : at], flow[at + len(wanted) : offsets[end]]
             partly = bool(before or after)
@@ -142,7 +141,7 @@ class Passage:
                 yield place
 
     def _stands_between(self, before: bytes, after: bytes) -> bool:
-        flow, offsets = self.version.flow
+        flow, offsets = self.version.flow, self.version.offsets
         return flow.endswith(before, 0, offsets[self.start]) and flow.startswith(after, offsets[self.end])
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from git_knowledge.citations.passage import Passage
-from git_knowledge.citations.sameness import guarded_end
+from git_knowledge.citations.sameness import FURTHEST_GUARDED, guarded_lines
 from git_knowledge.citations.version import Version
 from git_knowledge.gate.secrets import REDACTED, redact
 from git_knowledge.model import Evidence
@@ -40,7 +40,8 @@ def distance(evidence: Evidence, place: Passage) -> int:
 
 def with_guarded_code(path: str, version: Version, first: int, last: int) -> Passage:
     """The passage to watch for a citation of these lines."""
-    return Passage.on_lines(version, first, guarded_end(path, version.lines, first, last))
+    guarded = guarded_lines(path, version.lines(first, last), version.lines(last + 1, last + FURTHEST_GUARDED))
+    return Passage.on_lines(version, first, last + guarded)
 
 
 def _by_digest(quote: Passage, size: int, wanted: str, version: Version) -> list[Passage]:
@@ -51,7 +52,7 @@ def _by_digest(quote: Passage, size: int, wanted: str, version: Version) -> list
     starts = [index for index, row in enumerate(version.rows) if "".join(clean(row).split()).startswith(prefix)]
     for start in starts[:_MOST_STARTS] if prefix else starts:
         first = version.numbers[start]
-        scrubbed = redact(clean("\n".join(version.lines[first - 1 : first - 1 + 2 * size]))).split("\n")
+        scrubbed = redact(clean("\n".join(version.lines(first, first + 2 * size - 1)))).split("\n")
         lengths = sorted(range(1, len(scrubbed) + 1), key=lambda length: abs(length - size))
         if length := next((length for length in lengths[:100] if digest("".join(scrubbed[:length])) == wanted), 0):
             found.append(Passage.on_lines(version, first, first + length - 1))

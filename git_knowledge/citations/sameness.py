@@ -18,15 +18,16 @@ _PROSE = (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".org")
 _MOST_GUARDED = 10
 # A citation with more of its comment than this below it is too far from the code to be about it.
 _MOST_COMMENT = 5
+FURTHEST_GUARDED = _MOST_COMMENT + 1 + _MOST_GUARDED
 
 
 def is_comment(line: str) -> bool:
     return _COMMENT.match(line) is not None
 
 
-def squeezed(lines: Sequence[str]) -> list[bytes]:
-    """Each line without any character that wrapping may add or drop. It finds candidates, for `says_the_same`."""
-    return "\n".join(lines).encode(errors="replace").translate(None, _LAYOUT).split(b"\n") if lines else []
+def squeezed(text: str) -> bytes:
+    """Without any character that wrapping may add to a line or drop. It finds candidates, for `says_the_same`."""
+    return text.encode(errors="replace").translate(None, _LAYOUT)
 
 
 def says_the_same(old: Sequence[str], new: Sequence[str], *, partly: bool = False) -> bool:
@@ -56,29 +57,28 @@ def _strings_differ(old: Sequence[str], new: Sequence[str]) -> bool:
     return was != now and ["".join(text.split()) for text in was] == ["".join(text.split()) for text in now]
 
 
-def guarded_end(path: str, lines: Sequence[str], first: int, last: int) -> int:
-    """The last line to watch. For a citation of a comment alone, that is the end of the statement below it."""
-    cited = lines[first - 1 : last]
+def guarded_lines(path: str, cited: Sequence[str], below: Sequence[str]) -> int:
+    """How many lines below a citation to watch too. For a comment alone, they reach to the end of its statement."""
     if path.lower().endswith(_PROSE) or not cited or not all(map(is_comment, cited)):
-        return last
+        return 0
     if cited[0].lstrip().startswith("//!"):
         # In Rust it describes what encloses it.
-        return last
-    start = _statement_below(lines, last, indent(cited[0]))
+        return 0
+    start = _first_statement(below, indent(cited[0]))
     if start is None:
-        return last
+        return 0
     depth = taken = 0
-    for line in lines[start : start + _MOST_GUARDED]:
-        if not line.strip() or (taken and depth <= 0 and indent(line) <= indent(lines[start])):
+    for line in below[start : start + _MOST_GUARDED]:
+        if not line.strip() or (taken and depth <= 0 and indent(line) <= indent(below[start])):
             break
         depth += opened(line)
         taken += 1
     return start + taken
 
 
-def _statement_below(lines: Sequence[str], start: int, margin: int) -> int | None:
+def _first_statement(lines: Sequence[str], margin: int) -> int | None:
     """The index of the code that follows the rest of a comment, and perhaps one blank line."""
-    start += sum(1 for _ in takewhile(is_comment, lines[start : start + _MOST_COMMENT]))
+    start = sum(1 for _ in takewhile(is_comment, lines[:_MOST_COMMENT]))
     line, following, *_ = (*lines[start : start + 2], "", "")
     if line.strip():
         return None if is_comment(line) else start

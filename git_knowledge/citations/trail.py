@@ -14,7 +14,8 @@ from git_knowledge.citations.matching import match_in_stranger
 from git_knowledge.citations.passage import DISTINCTIVE, Passage
 from git_knowledge.citations.quotes import distance, find_quote, quoted, with_guarded_code
 from git_knowledge.citations.remnants import Match
-from git_knowledge.citations.timeline import Files, Timeline
+from git_knowledge.citations.shelf import Shelf
+from git_knowledge.citations.timeline import Timeline
 from git_knowledge.gate.secrets import is_off_limits
 from git_knowledge.git.diffs import Difference, files_holding
 from git_knowledge.model import Evidence
@@ -35,8 +36,8 @@ class Sighting(NamedTuple):
 
 
 class Trail:
-    def __init__(self, files: Files, timeline: Timeline) -> None:
-        self._files, self._timeline = files, timeline
+    def __init__(self, shelf: Shelf, timeline: Timeline) -> None:
+        self._shelf, self._timeline = shelf, timeline
         self._readable_changes = cache(self._list_readable_changes)
 
     def first_sighting(self, evidence: Evidence, cited: Passage | None) -> Sighting | None:
@@ -53,8 +54,8 @@ class Trail:
         path, timeline = evidence.path or "", self._timeline
         earlier = [(step, timeline.changes[step][path].before) for step in timeline.steps_changing(path)[::-1]]
         best = None
-        for step, blob in [(len(timeline.commits), self._files.blob_now(path)), *earlier[:_MOST_VERSIONS]]:
-            found = find_quote(evidence, self._files.version(blob))
+        for step, blob in [(len(timeline.commits), self._shelf.blob_now(path)), *earlier[:_MOST_VERSIONS]]:
+            found = find_quote(evidence, self._shelf.version(blob))
             if found and (best is None or distance(evidence, found) < distance(evidence, best.passage)):
                 best = Sighting(path, found, step)
             if best and (not found or not distance(evidence, best.passage)):
@@ -63,20 +64,20 @@ class Trail:
 
     def _only_place(self, evidence: Evidence) -> Sighting | None:
         """The one file that holds a quote which this history never had at the cited path."""
-        quote, files = quoted(evidence), self._files
+        quote, shelf = quoted(evidence), self._shelf
         if quote is None or quote.weight < DISTINCTIVE:
             return None
         found = []
-        for path in files_holding(files.repo.git, files.revision, max(quote.vocabulary, key=len))[:_MOST_VERSIONS]:
-            blob = files.blob_now(path)
-            if self._may_receive(path, blob) and (place := find_quote(evidence, files.version(blob))):
+        for path in files_holding(shelf.repo.git, shelf.revision, max(quote.vocabulary, key=len))[:_MOST_VERSIONS]:
+            blob = shelf.blob_now(path)
+            if self._may_receive(path, blob) and (place := find_quote(evidence, shelf.version(blob))):
                 found.append(Sighting(path, place, len(self._timeline.commits)))
         return found[0] if len(found) == 1 else None
 
     def end(self, seen: Sighting) -> tuple[str, Passage | None]:
         """The file in which the trail ends, and what is left of the passage there."""
         for _ in range(_MOST_MOVES):
-            found = self._files.match(seen.passage, self._files.blob_now(seen.path))
+            found = self._shelf.match(seen.passage, self._shelf.blob_now(seen.path))
             moved = None if found and found.certain else self._next_file(seen)
             if moved is None:
                 return seen.path, found.passage if found else None
@@ -88,14 +89,14 @@ class Trail:
         history, passage = self._history(seen), seen.passage
         start = 0
         while (loss := self._first_loss(passage, [blob for _, blob in history], start)) < len(history):
-            if loss > start and (last := self._files.match(passage, history[loss - 1][1])):
+            if loss > start and (last := self._shelf.match(passage, history[loss - 1][1])):
                 passage = _carried(passage, last)
             step, blob = history[loss]
             if blob is None:
                 return self._after_deletion(
                     seen._replace(passage=passage, step=step, commit=None if loss else seen.commit)
                 )
-            edited = self._files.match(passage, blob)
+            edited = self._shelf.match(passage, blob)
             if not (edited and edited.certain):
                 if moved := self._gained(passage, seen.path, step):
                     return moved
@@ -111,7 +112,7 @@ class Trail:
         history = [(step, changes[step][seen.path].after) for step in steps]
         if seen.commit and seen.step not in steps:
             # The merge left this path as it was, so whatever the branch had put there was taken out again.
-            unchanged = changes[steps[0]][seen.path].before if steps else self._files.blob_now(seen.path)
+            unchanged = changes[steps[0]][seen.path].before if steps else self._shelf.blob_now(seen.path)
             history.insert(0, (seen.step, unchanged))
         return history
 
@@ -120,7 +121,7 @@ class Trail:
         times = {row: passage.version.text.count(row) for row in sorted(passage.rows, key=len, reverse=True)}
 
         def is_lost(blob: str | None) -> bool:
-            return _has_lost_half(self._files.version(blob).text, times)
+            return _has_lost_half(self._shelf.unsplit(blob).text, times)
 
         deletion = next((place for place in range(start, len(blobs)) if blobs[place] is None), len(blobs))
         return bisect_left(blobs, True, start, deletion, key=is_lost)
@@ -133,19 +134,19 @@ class Trail:
         # A file that holds our text beside the user's is still that file under a new name.
         if not blob or not (self._may_receive(renamed, blob) or is_ours(passage.version.text)):
             return self._gained(passage, path, step)
-        found = self._files.match(passage, blob)
+        found = self._shelf.match(passage, blob)
         if not (found and found.certain) and (moved := self._gained(passage, path, step)):
             return moved
         return Sighting(renamed, found.passage, step + 1) if found else None
 
     def _gained(self, passage: Passage, source: str, step: int) -> Sighting | None:
         """The best match among the files that a step changed."""
-        files = self._files
+        shelf = self._shelf
         found = []
         for path, (before, after) in self._readable_changes(step):
-            if path == source or not passage.may_be_in(files.version(after)):
+            if path == source or not passage.may_be_in(shelf.unsplit(after)):
                 continue
-            match = match_in_stranger(passage, files.version(before), files.version(after), files.align)
+            match = match_in_stranger(passage, shelf.version(before), shelf.version(after), shelf.align)
             if match and self._may_receive(path, after):
                 found.append(((match.same, match.share, passage.shared_context(match.passage)), path, match.passage))
         if not found:
@@ -159,7 +160,7 @@ class Trail:
 
     def _may_receive(self, path: str, blob: str | None) -> bool:
         """Our own files quote cited code, and some files are never read."""
-        return blob is not None and not is_off_limits(path) and not is_ours(self._files.version(blob).text)
+        return blob is not None and not is_off_limits(path) and not is_ours(self._shelf.unsplit(blob).text)
 
 
 def _has_lost_half(text: str, times: dict[str, int]) -> bool:

@@ -16,14 +16,19 @@ _SCANS_PER_INDEX = 8
 class Version:
     """The text of a file. Matching works on `rows`: its lines that are not blank, stripped."""
 
-    def __init__(self, text: str, blob: str | None = None) -> None:
+    def __init__(self, text: str, blob: str | None = None, lines_above: int = 0) -> None:
         self.text = text
         self.blob = blob
+        self._lines_above = lines_above
         self._scans = 0
         self._held: dict[str, bool] = {}
 
+    def lines(self, first: int, last: int) -> list[str]:
+        """The lines with these numbers, as far as there are any."""
+        return self._lines[max(first - 1 - self._lines_above, 0) : last - self._lines_above]
+
     @cached_property
-    def lines(self) -> list[str]:
+    def _lines(self) -> list[str]:
         lines = self.text.split("\n")
         if not lines[-1]:
             lines.pop()
@@ -31,23 +36,31 @@ class Version:
 
     @cached_property
     def _stripped(self) -> list[str]:
-        # Most versions are never shown, so this uses `lines` if they are at hand but does not keep them.
-        return list(map(str.strip, vars(self).get("lines") or self.text.split("\n")))
+        # Most versions are never shown, so this uses the lines if they are at hand but does not keep them.
+        return list(map(str.strip, vars(self).get("_lines") or self.text.split("\n")))
 
     @cached_property
     def rows(self) -> list[str]:
         return list(filter(None, self._stripped))
 
+    @property
+    def is_split(self) -> bool:
+        return "rows" in vars(self)
+
     @cached_property
     def numbers(self) -> list[int]:
         """The line number of each row."""
-        return list(compress(count(1), self._stripped))
+        return list(compress(count(self._lines_above + 1), self._stripped))
 
     @cached_property
-    def flow(self) -> tuple[bytes, list[int]]:
-        """The text with its wrapping squeezed out, and the offset in it at which each row starts."""
-        pieces = squeezed(self.rows)
-        return b"".join(pieces), list(accumulate(map(len, pieces), initial=0))
+    def flow(self) -> bytes:
+        """The text with its wrapping squeezed out."""
+        return squeezed("".join(self.rows))
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Where in the flow each row starts, and where the last one ends."""
+        return list(accumulate(map(len, squeezed("\n".join(self.rows)).split(b"\n")), initial=0))
 
     def holds(self, words: Iterable[str]) -> bool:
         """Whether each occurs somewhere in the text."""

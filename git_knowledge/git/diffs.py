@@ -30,12 +30,15 @@ def _fields(git: Git, *args: str, stdin: str = "") -> list[str]:
     return decode(git.run(*args, stdin=encode(stdin), env=OFFLINE)).split("\0")[:-1]
 
 
+def _only(paths: Collection[str]) -> tuple[str, ...]:
+    return ("--", *paths) if len(paths) <= _MOST_PATHS else ("--",)
+
+
 def blobs_at(git: Git, commit: str, paths: Collection[str]) -> dict[str, str]:
     """The blob of each of these paths that is a regular file in the commit, and perhaps of others."""
-    named = paths if len(paths) <= _MOST_PATHS else ()
     entries = (
         line.partition("\t")
-        for line in _fields(git, "--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *named)
+        for line in _fields(git, "--literal-pathspecs", "ls-tree", "-r", "-z", commit, *_only(paths))
     )
     return {path: description.split()[2] for description, _, path in entries if description.startswith("100")}
 
@@ -60,9 +63,8 @@ def summaries(git: Git, commits: Collection[str], paths: Collection[str]) -> dic
     if not commits:
         return {}
     options = ("--no-renames", "--stdin", "--always", "--root", "--diff-merges=first-parent", "--format=%H %s")
-    named = paths if len(paths) <= _MOST_PATHS else ()
     script = "".join(f"{commit}\n" for commit in commits)
-    fields = iter(_fields(git, "--literal-pathspecs", *_RAW, *options, "--", *named, stdin=script))
+    fields = iter(_fields(git, "--literal-pathspecs", *_RAW, *options, *_only(paths), stdin=script))
     found: dict[str, Summary] = {}
     commit = ""
     for field in fields:
@@ -74,9 +76,9 @@ def summaries(git: Git, commits: Collection[str], paths: Collection[str]) -> dic
     return found
 
 
-def renames(git: Git, old: str, new: str) -> dict[str, str]:
-    """The new path of each file that git takes to have been renamed."""
-    fields = _fields(git, *_RAW, "-M", "-l2000", "--diff-filter=R", old, new)
+def renames(git: Git, old: str, new: str, paths: Collection[str] = ()) -> dict[str, str]:
+    """The new path of each file that git takes to have been renamed, among these paths and perhaps others."""
+    fields = _fields(git, "--literal-pathspecs", *_RAW, "-M", "-l2000", "--diff-filter=R", old, new, *_only(paths))
     return dict(zip(fields[1::3], fields[2::3], strict=True))
 
 

@@ -1,15 +1,17 @@
 """What a passage becomes between two versions of one file. No repository is needed for this."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
 from git_knowledge.citations.alignment import align
 from git_knowledge.citations.layout import alters_meaning
-from git_knowledge.citations.matching import match_in_successor
+from git_knowledge.citations.matching import match_in_successor, plain_match
 from git_knowledge.citations.passage import Passage
-from git_knowledge.citations.sameness import guarded_end
+from git_knowledge.citations.sameness import guarded_lines
 from git_knowledge.citations.version import Version
+from git_knowledge.citations.window import Unsettled, window
 
 
 def match(old, span, new):
@@ -99,6 +101,10 @@ def test_a_new_copy_does_not_hide_an_edit_in_place():
         ("a.sh", 1, 'rm -rf "$dir"/ build', 'rm -rf "$dir"/build', True),
         ("clean", 2, '#!/bin/sh\nrm "$dir"/ build', '#!/bin/sh\nrm "$dir"/build', True),
         ("a.sh", 1, "rm -rf build", "  rm -rf \\\n    build", False),
+        ("a.ts", 1, "return total", "return\n  total", True),
+        ("a.ts", 1, "if (done) { return }", "if (done) {\n  return\n}", False),
+        ("a.js", 1, "// We return early.", "// We return\n// early.", False),
+        ("a.java", 1, "return total;", "return\n  total;", False),
         ("Makefile", 2, "all:\n\tcc main.c", "all:\n    cc main.c", True),
     ],
 )
@@ -109,9 +115,9 @@ def test_layout_matters_in_some_languages(path, first, old, new, matters):
 def test_a_comment_guards_the_statement_below_it():
     lines = ["# Order", "# matters.", "send(", "    first,", ")", "# Apart.", "", "x()"]
     lines += ["", "    # Last.", "", "y()", "# Alone.", "", "", "z()", "# End."]
-    ends = [guarded_end("a.py", lines, number, number) for number in (1, 2, 3, 6, 10, 13, 17)]
+    ends = [n + guarded_lines("a.py", lines[n - 1 : n], lines[n:]) for n in (1, 2, 3, 6, 10, 13, 17)]
     assert ends == [5, 5, 3, 8, 10, 13, 17]
-    assert guarded_end("a.md", lines, 1, 1) == 1
+    assert guarded_lines("a.md", lines[:1], lines[1:]) == 0
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -132,6 +138,24 @@ def test_random_edits_never_pass_different_text_as_the_same(seed):
         if passage.rows and (found := match_in_successor(passage, after, lambda a, b: align(a.rows, b.rows))):
             assert found.passage.rows
             assert not found.same or found.passage.vocabulary == passage.vocabulary
+
+
+def test_the_lines_around_a_passage_give_the_answer_of_the_whole_file_or_none():
+    chance, settled = random.Random(1), 0
+    pool = ["", "", "}", "return None", *(f"    step_{n}(argument_{n % 7}, é)" for n in range(2_000))]
+    old = chance.choices(pool, k=700)
+    new = Version("\n".join(line + " + 1" * (chance.random() < 0.1) for line in old if chance.random() > 0.05))
+    whole = Version("\n".join(old))
+    for first in range(1, len(old) + 1):
+        span = (first, first + first % 3)
+        near = Passage.on_lines(window(Version(whole.text), *span), *span)
+        assert near.version.lines(*span) == old[first - 1 : span[1]]
+        with suppress(Unsettled):
+            if near.rows and (found := plain_match(near, new)):
+                expected = plain_match(Passage.on_lines(whole, *span), new)
+                assert (found.same, found.passage.span) == (expected.same, expected.passage.span)
+                settled += 1
+    assert settled > 300
 
 
 def test_rows_are_found_alike_before_and_after_a_version_indexes_them():
