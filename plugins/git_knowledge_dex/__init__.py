@@ -33,10 +33,11 @@ def knowledge_output() -> Output:
 
 
 @hookimpl
-def knowledge_holdings(files: Files) -> Iterable[Holding | Skip]:
-    from git_knowledge_dex.holdings import holdings
+def knowledge_holdings(project: Project, files: Files) -> Iterable[Holding | Skip]:
+    from git_knowledge_dex.cache import cached_holdings
+    from git_knowledge_dex.shelf import Shelf
 
-    return holdings(files)
+    return cached_holdings(project, Shelf(files))
 
 
 @hookimpl

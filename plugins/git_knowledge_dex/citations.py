@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from git_knowledge.api import Capture, Evidence, inert_markdown, plain_markdown
+from git_knowledge.api import Capture, Evidence, inert_markdown, letters, plain_markdown
 from git_knowledge_dex.layout import OWN_PATHS
 from git_knowledge_dex.markup import fence, fences
 
@@ -63,15 +63,11 @@ def citations_for(capture: Capture, room: int) -> list[Citation]:
 def _excerpt(quote: str, statement: str, most: int) -> list[str]:
     """The quoted lines that fit. Those at the start that only repeat the statement are the first to go."""
     lines = [line.rstrip() for line in quote.split("\n")]
-    said = _letters(statement)
-    if _letters(quote) in said and 2 * len(_letters(quote)) > len(said):
+    said = letters(statement)
+    if letters(quote) in said and 2 * len(letters(quote)) > len(said):
         return []
-    repeated = next((number for number, line in enumerate(lines) if _letters(line) not in said), 0)
+    repeated = next((number for number, line in enumerate(lines) if letters(line) not in said), 0)
     return lines[repeated:][:most] if len(lines) > most else lines
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text).lower()
 
 
 def read_citations(lines: Sequence[str], start: int, end: int) -> Iterator[tuple[range, Citation]]:

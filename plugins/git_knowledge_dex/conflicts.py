@@ -7,7 +7,7 @@ import re
 from git_knowledge.api import marked_ids
 from git_knowledge_dex.instructions import Instructions
 
-_RULES = r"((?:- .*<!-- git-knowledge: \w+ -->\n)*)"
+_RULES = r"((?:- .*<!-- git-knowledge: [\w ]+ -->\n)*)"
 _HUNK = re.compile(rf"^<{{7}} .*\n{_RULES}(?:\|{{7}} .*\n{_RULES})?={{7}}\n{_RULES}>{{7}} .*\n", re.MULTILINE)
 
 

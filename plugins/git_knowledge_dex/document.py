@@ -13,10 +13,9 @@ from git_knowledge.api import Heading, headings, plain_markdown
 from git_knowledge_dex.citations import Citation, read_citations
 from git_knowledge_dex.formats import FORMATS, Format, detail_name
 from git_knowledge_dex.markup import fenced_lines, list_items, plain_block
+from git_knowledge_dex.metadata import LABEL, Field, front_matter_end, read_field
 from git_knowledge_dex.stamp import Stamp, read_stamp
 
-METADATA = ("date", "tags", "scope", "environment", "status", "moved")
-_LABEL = re.compile(r"(?:[-*>] +)?[*_]{0,2}([A-Za-z][A-Za-z -]{1,24}?)[*_]{0,2} ?:[*_]{0,2}(?:[ \t]+|$)")
 _TITLE_START = re.compile(r" {0,3}(?:#+[ \t]+)?")
 #: Where other people's documents put what ours have in their first section, the likeliest first.
 _DIRECTIVES = "rule|pattern|decision|tl;?dr|summary|(?:key )?(?:takeaway|lesson|learning|insight)s?|solution|fix"
@@ -34,8 +33,10 @@ class Document:
         self.sections = [heading for heading in outline if heading.level == 2]
         first = self.sections[0].title if self.sections and not self.stamp.imported else ""
         self.form = next((other for other in FORMATS if other.directive == first), form)
-        self.front_matter_end = self._front_matter_end()
+        self.front_matter_end = front_matter_end(text)
         self.parts: dict[str, list[int]] = {"title": [self.title.start]} if self.title else {}
+        #: The parts that are metadata.
+        self.fields: dict[str, Field] = {}
         #: The citations that we wrote, and that nobody has changed.
         self.citations: dict[range, Citation] = {}
         self._read_sections(self._read_head())
@@ -46,8 +47,8 @@ class Document:
             return ""
         if name == "title" and self.title:
             return plain_markdown(self.title.title)
-        if name in METADATA:
-            return plain_markdown(self.raw(name)[0].removeprefix(self.label(name)))
+        if name in self.fields:
+            return self.fields[name].value
         if name == "statement":
             return plain_markdown(re.sub(r"(?m)^(?:> ?|[-*+] )", "", "\n".join(self.raw(name))))
         return "\n".join(list_items(self.raw(name))) if name == "alternatives" else plain_block(self.raw(name))
@@ -55,10 +56,11 @@ class Document:
     def raw(self, name: str) -> list[str]:
         return [self.lines[number] for number in self.parts.get(name, ())]
 
-    def label(self, name: str) -> str:
-        """What stands before the value of the title or of metadata, such as "**Tags:** "."""
-        match = (_TITLE_START if name == "title" else _LABEL).match(self.raw(name)[0])
-        return match[0] if match else ""
+    @property
+    def title_mark(self) -> str:
+        """What stands before the title on its line."""
+        mark = _TITLE_START.match(self.lines[self.title.start]) if self.title else None
+        return mark[0] if mark else "# "
 
     def section(self, title: str) -> Heading | None:
         return next((item for item in self.sections if detail_name(item.title) == detail_name(title)), None)
@@ -73,19 +75,21 @@ class Document:
                 return number, stamp
         return None, Stamp()
 
-    def _front_matter_end(self) -> int:
-        front = re.match(r"---\n[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", self.text, re.DOTALL)
-        return front[0].count("\n") + 1 if front else 0
-
     def _read_head(self) -> list[int]:
         """Takes the metadata from above the first section, and returns the other lines there."""
         title = range(self.title.start, self.title.body) if self.title else ()
-        rest = []
+        taken, rest = {*title, self.stamp_line}, []
         for number in range(self.sections[0].start if self.sections else len(self.lines)):
-            label = None if number in self._code else _LABEL.match(self.lines[number])
-            if label and (name := label[1].lower()) in METADATA and name not in self.parts and number not in title:
-                self.parts[name] = [number]
-            elif number >= self.front_matter_end and number not in title and number != self.stamp_line:
+            if number in taken:
+                continue
+            in_front = number < self.front_matter_end
+            found = None if number in self._code else read_field(self.lines, number, is_yaml=in_front)
+            if found and found[0] not in self.parts:
+                name, field = found
+                self.fields[name] = field
+                self.parts[name] = list(range(number, number + 1 + len(field.more)))
+                taken.update(self.parts[name])
+            elif not in_front:
                 rest.append(number)
         return rest
 
@@ -101,7 +105,7 @@ class Document:
             candidates = self._without_labelled(preamble) if name == "preamble" else bodies[name]
             if statement := self._first_paragraph(candidates):
                 self.parts["statement"] = statement
-                bodies[name] = [number for number in bodies[name] if number not in statement]
+                bodies[name] = sorted(set(bodies[name]).difference(statement))
                 break
         fields = {detail_name(self.form.reason): "reason", detail_name(self.form.alternatives): "alternatives"}
         for name, body in bodies.items():
@@ -141,7 +145,7 @@ class Document:
         """Leaves out lines such as "Author: Ada", and those that go on from them."""
         labelled: set[int] = set()
         for number in preamble:
-            if label := _LABEL.match(self.lines[number]):
+            if label := LABEL.match(self.lines[number]):
                 if not re.fullmatch(_DIRECTIVES, label[1].lower()):
                     labelled.add(number)
             elif number - 1 in labelled and self.lines[number].strip():

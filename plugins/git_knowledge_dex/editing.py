@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 
 from git_knowledge.api import inert_markdown
-from git_knowledge_dex.document import METADATA, Document
+from git_knowledge_dex.document import Document
 from git_knowledge_dex.formats import section_title
 from git_knowledge_dex.markup import inert_block
+from git_knowledge_dex.metadata import METADATA
 from git_knowledge_dex.stamp import Stamp, digest
 
 
@@ -24,9 +25,10 @@ def as_markdown(name: str, text: str) -> list[str]:
 def set_part(document: Document, name: str, lines: Sequence[str]) -> Document:
     """Replaces a part, adds it where it belongs or, given no lines, removes it. Metadata comes without its label."""
     present = document.parts.get(name)
-    if lines and name in ("title", *METADATA):
-        usual = "# " if name == "title" else f"{name.capitalize()}: "
-        lines = [f"{document.label(name) if present else usual}{lines[0]}"]
+    if lines and name == "title":
+        lines = [f"{document.title_mark}{lines[0]}"]
+    elif lines and name in METADATA:
+        lines = document.fields[name].rewritten(lines[0]) if present else [f"{name.capitalize()}: {lines[0]}"]
     if present:
         changed = splice(document, present, lines)
         return changed if lines or name in METADATA else _close_gap(changed, present[0])
@@ -49,11 +51,11 @@ def set_stamp(document: Document, stamp: Stamp) -> Document:
     return _insert_in_head(document, METADATA, stamp.line())
 
 
-def claimed(document: Document, capture_id: str, *, promoted: bool = False) -> Document:
+def claimed(document: Document, capture_id: str, promotion: str = "") -> Document:
     """The document with a stamp, if it had none, that names its capture and notes any promotion."""
     first = Stamp(capture_id, frozenset([digest("format", document.form.name)]))
     stamp = document.stamp if document.stamp.capture else first
-    return set_stamp(document, stamp._replace(promoted=promoted or stamp.promoted))
+    return set_stamp(document, stamp._replace(promotion=promotion or stamp.promotion))
 
 
 def add_to_section(document: Document, title: str, lines: Sequence[str], *, before_citations: bool) -> Document:

@@ -1,72 +1,18 @@
-"""Finds the documents in a tree, and says what knowledge each one holds."""
+"""Says what knowledge a document holds."""
 
 from __future__ import annotations
 
 import posixpath
 import re
-from functools import lru_cache
 
-from git_knowledge.api import Files, Filter, Holding, KnowledgeError, Project, Skip, kind_for
+from git_knowledge.api import Holding, kind_for
 from git_knowledge_dex.citations import references
 from git_knowledge_dex.document import Document
-from git_knowledge_dex.formats import FORMATS, Format, section_title
-from git_knowledge_dex.layout import AGENTS_DOCS, CLAUDE_DOCS
+from git_knowledge_dex.formats import section_title
 from git_knowledge_dex.status import status_of
 
 # What the record takes. A part that is larger stays in the document alone.
 _MOST_STATEMENT, _MOST_TITLE, _MOST_TEXT, _MOST_ITEM, _MOST_ITEMS = 4_000, 400, 45_000, 2_000, 50
-# One command reads the same documents for holdings, for planning and for rules.
-_parsed = lru_cache(maxsize=4096)(Document)
-
-
-def documents(files: Files) -> tuple[dict[str, Document], list[Skip]]:
-    """The documents by path, and what could not be read."""
-    folders, skips = _folders(files)
-    found = {}
-    for folder, form in folders.items():
-        for path in filter(is_document, files.walk(folder)):
-            try:
-                text = files.read(path)
-            except KnowledgeError as error:
-                skips.append(Skip(reason="unreadable", detail=str(error), source=path))
-                continue
-            if text and text.strip():
-                found[path] = _parsed(text, form)
-    return found, skips
-
-
-def _folders(files: Files) -> tuple[dict[str, Format], list[Skip]]:
-    """Both places for documents are read, since adding or removing a CLAUDE.md changes which one is in use."""
-    folders, skips = {}, []
-    for docs in filter(files.exists, (CLAUDE_DOCS, AGENTS_DOCS)):
-        try:
-            for form in FORMATS:
-                folders[files.real_path(f"{docs}/{form.folder}")] = form
-        except KnowledgeError as error:
-            skips.append(Skip(reason="unreadable", detail=str(error), source=docs))
-    return folders, skips
-
-
-def is_document(path: str) -> bool:
-    name = posixpath.basename(path).lower()
-    return name.endswith((".md", ".markdown")) and not name.startswith((".", "readme.", "index.", "template."))
-
-
-def holdings(files: Files) -> list[Holding | Skip]:
-    found, skips = documents(files)
-    return [*(holding_of(path, document) for path, document in found.items()), *skips]
-
-
-def imported_ids(project: Project) -> dict[str, str]:
-    """The captures that were imported, by the path that each came from."""
-    captures = project.captures(Filter(statuses=(*Filter().statuses, "superseded", "rejected")))
-    return {item.options["dex.imported"]: item.id for item in captures if "dex.imported" in item.options}
-
-
-def paths_by_capture(project: Project) -> dict[str, str]:
-    imported = imported_ids(project)
-    owners = {path: item.stamp.capture or imported.get(path) for path, item in documents(project.files())[0].items()}
-    return {capture_id: path for path, capture_id in owners.items() if capture_id}
 
 
 def holding_of(path: str, document: Document) -> Holding:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from git_knowledge.api import FUNCTION_WORDS, Heading, KnowledgeError, headings
+from git_knowledge.api import FUNCTION_WORDS, Files, Heading, KnowledgeError, headings
+from git_knowledge_dex.limits import read_markdown
 from git_knowledge_dex.markup import fenced_lines
 
 #: From this many lines on, a promotion brings a warning, and from that many it is refused.
@@ -16,6 +17,7 @@ _RULER = re.compile(r" {0,3}([-*_])(?: *\1){2,} *")
 # Other tools mark the blocks that they rewrite. A line of ours inside one would be lost.
 _BLOCK_START = re.compile(r"(?i)\s*<!--[^>]{0,200}(?<![a-z])(?:begin|start)(?![a-z])[^>]{0,200}-->\s*")
 _BLOCK_END = re.compile(r"(?i)\s*<!--[^>]{0,200}(?<![a-z])end(?![a-z])[^>]{0,200}-->\s*")
+_GENERATED = re.compile(r"(?i)generated\b.*\bdo not (?:edit|modify)|\bdo not (?:edit|modify)\b.*generated\b")
 
 
 class Section(NamedTuple):
@@ -43,8 +45,10 @@ class Instructions:
         found = (heading for heading in headings(self.text) if heading.level == 2)
         return [Section(heading, self._end_of_text(heading.body, heading.end)) for heading in found]
 
-    def sections_by_size(self) -> list[Section]:
-        return sorted(self.sections(), key=lambda section: -section.size)
+    @property
+    def is_generated(self) -> bool:
+        """Whether it opens by saying that a tool writes the whole of it."""
+        return any(_GENERATED.search(line[:400]) and not _BLOCK_START.fullmatch(line) for line in self.lines[:3])
 
     def with_item(self, item: str, topic: Mapping[str, int]) -> Instructions:
         """Adds a list item at the end of the section that best matches some weighted words, or else of the last."""
@@ -75,7 +79,7 @@ class Instructions:
 
     def replaced(self, start: int, end: int, lines: list[str]) -> Instructions:
         joined = [*self.lines[:start], *lines, *self.lines[end:]]
-        unfinished = end < len(self.lines) and not self.text.endswith("\n")
+        unfinished = self.text and not self.text.endswith("\n")
         return Instructions(self.path, "\n".join(joined) + ("" if unfinished or not joined else "\n"))
 
     def require_no_conflict(self) -> None:
@@ -111,6 +115,10 @@ class Instructions:
             if number in self.code or not self.lines[number].startswith(" "):
                 return number not in self.code and self.lines[number].startswith("- ")
         return False
+
+
+def read_instructions(files: Files, path: str) -> Instructions:
+    return Instructions(path, read_markdown(files, path))
 
 
 def _can_start_block(lines: list[str]) -> bool:

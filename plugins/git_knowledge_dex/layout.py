@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Container
 from typing import NamedTuple
 
@@ -50,7 +51,8 @@ def _redirection(files: Files, path: str) -> str | None:
         target = files.link_target(path) or (files.read(path) or "").strip().removeprefix("@")
     except KnowledgeError:
         return None
-    if posixpath.basename(target) != "AGENTS.md" or len(target.split()) > 1:
+    # An import from somebody's home folder, or from an address, is not this project's file.
+    if posixpath.basename(target) != "AGENTS.md" or re.search(r"^~|://|\s", target):
         return None
     return posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
 

@@ -28,7 +28,7 @@ _NARRATION = re.compile(
 _CONCRETE = re.compile(
     r"`|\d|\w[_/.:(]\w|\w\(\)|(?<!\w)--?\w|[a-z][A-Z]|[A-Z]{2}|\w [A-Z][a-z]|[\"“]\w|[^\0-\u024f]{2}"
 )
-_CHOICE = re.compile(r"(?i)\b(?:use|prefer|run)\b.*\b(?:never|not|over|instead of|rather than)\b")
+_CHOICE = re.compile(r"(?i)\b(?:use|prefer|run)\b.{0,200}\b(?:never|not|over|instead of|rather than)\b")
 
 
 class Problem(NamedTuple):

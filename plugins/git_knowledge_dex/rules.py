@@ -1,63 +1,92 @@
-"""The one-line rules that stand for documents in the instructions file, and which documents deserve one."""
+"""The one-line rule that stands for a document in the instructions file: how it is written, and found again."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
-from git_knowledge.api import PROJECT, Capture, Wording, inert_markdown, marked_ids, marker, sentences
-from git_knowledge_dex.formats import FORMAT_OF_KIND, LEARNING, PATTERN
+from git_knowledge.api import Wording, inert_markdown, letters, marked_ids, marker, plain_markdown, sentences
 from git_knowledge_dex.instructions import Instructions, stems
+from git_knowledge_dex.layout import AGENTS_DOCS, CLAUDE_DOCS
+from git_knowledge_dex.stamp import digest
 
-_LONGEST_RULE = 280
-_POINTS_ELSEWHERE = re.compile(r"(?i)\b(?:it|its|this|these|those|them|such|above|below|here)\b")
+_SHORT_RULE, _LONGEST_RULE = 160, 280
+#: What says where a statement holds, as in "In `upload`: ".
+_LEAD = re.compile(r"(?:In )?`[^`]+`(?:, at `[^`]+`|, under \".*?\")?: ")
+_DETAILS = "Details: "
+_POINTS_ELSEWHERE = re.compile(
+    r"(?i)\b(?:it|its|this|these|those|them|such|above|below|here)\b|^(?:otherwise|but|so|also|instead)\b"
+)
 _DIRECTIVE = re.compile(
     r"(?i)(?:^|[.;:,] |\bso )(?:always|never|don['’]t|do not|avoid|prefer|make sure|be sure|only use)\b"
     r"|\b(?:must|should) (?:not|never|always)\b|\b(?:mustn|shouldn)['’]t\b"
     r"|^(?:use|run|pass|call)\b.*(?:\binstead of|\brather than|, not)\b"
 )
-_RECURRING = re.compile(r"(?i)\b(?:recurring|repeatedly|again and again|keeps? (?:happening|breaking|coming back))\b")
-_CONSTRAINT = re.compile(r"(?i)\b(?:must|only|requires?|required|every|everywhere|cannot|can['’]t|may not)\b")
 # What nearly every rule says, and so tells nothing about where it belongs.
 _COMMONPLACE = stems(
     "always never use make must should avoid prefer instead run write project code file knowledge note"
 )
+_BULLET = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)]) +")
+_COMMENT = re.compile(r"<!--([\w :-]{0,80})-->")
 
 
-def reason_to_offer(capture: Capture) -> str | None:
-    """Why a capture may belong in the instructions file, or None if that should not be suggested."""
-    form = FORMAT_OF_KIND.get(capture.kind)
-    if form is PATTERN:
-        return "a pattern"
-    if form is not LEARNING:
-        return None
-    if is_directive(capture.statement):
-        return "a do or don't"
-    occasions = {item.commit or item.quote for item in capture.evidence if item.type != "person" and not item.inferred}
-    if len(occasions) > 1 or _RECURRING.search(capture.statement):
-        return "a recurring issue"
-    return "a project-wide constraint" if capture.scope == PROJECT and _CONSTRAINT.search(capture.statement) else None
+class Rule(NamedTuple):
+    """A list item with our comment, or one that ends in `Details: PATH`, whoever wrote it."""
+
+    lines: range
+    bullet: str
+    #: On one line, without the bullet and the comment.
+    text: str
+    path: str
+    capture: str | None
+    #: Whether it still says what we wrote. A formatter may have wrapped it, or changed its bullet.
+    is_ours: bool
+    #: Whether somebody went on after it, or nested something under it, which cannot stay without it.
+    goes_on: bool
+
+    def says(self, text: str) -> bool:
+        return plain_markdown(self.text) == plain_markdown(text)
+
+
+def rule_text(wording: Wording, path: str) -> str:
+    rule = _rule_of(wording)
+    stop = "" if rule.endswith((".", "!", "?", "。")) else "."
+    return inert_markdown(f"{rule}{stop} {_DETAILS}{path}")
+
+
+def rule_line(text: str, capture_id: str, bullet: str = "- ") -> str:
+    return f"{bullet}{text} <!-- {marker(capture_id)} {_digest(text)} -->"
+
+
+def _digest(text: str) -> str:
+    """`dex migrate` does not change it."""
+    return digest("rule", plain_markdown(text).replace(CLAUDE_DOCS, AGENTS_DOCS))
 
 
 def is_directive(text: str) -> bool:
     return bool(_DIRECTIVE.search(text))
 
 
-def rule_line(wording: Wording, path: str, capture_id: str) -> str:
-    rule = _rule_of(wording)
-    stop = "" if rule.endswith((".", "!", "?", "。")) else "."
-    return f"- {inert_markdown(f'{rule}{stop} Details: {path}')} <!-- {marker(capture_id)} -->"
-
-
 def _rule_of(wording: Wording) -> str:
-    """The statement if it is short, else a directive in it that stands alone, else its first sentences or the title."""
-    if len(wording.statement) <= _LONGEST_RULE:
-        return wording.statement
-    said = sentences(wording.statement)
-    directives = (text for text in said if is_directive(text) and not _POINTS_ELSEWHERE.search(text))
-    openings = reversed(list(accumulate(said, "{} {}".format)))
-    return next((text for text in (*directives, *openings) if len(text) <= _LONGEST_RULE), wording.title)
+    """Agents read it in every session, so it is no more of the statement than it needs to be.
+
+    A sentence that is taken out may lose a condition, so one that is no directive is taken only if something must go.
+    """
+    statement = wording.statement
+    if len(statement) <= _SHORT_RULE:
+        return statement
+    lead = found[0] if (found := _LEAD.match(statement)) else ""
+    said = sentences(statement.removeprefix(lead))
+    alone = [text for text in said if not _POINTS_ELSEWHERE.search(text)]
+    choices = (
+        *(lead + text for text in alone if is_directive(text)),
+        statement,
+        *(lead + text for text in alone if letters(wording.title) in letters(text)),
+        *(lead + text for text in reversed(list(accumulate(said, "{} {}".format)))),
+    )
+    return next((text for text in choices if len(text) <= _LONGEST_RULE), wording.title)
 
 
 def topic_of(wording: Wording) -> dict[str, int]:
@@ -66,23 +95,41 @@ def topic_of(wording: Wording) -> dict[str, int]:
     return words | dict.fromkeys(stems(" ".join(wording.tags)) - _COMMONPLACE, 2)
 
 
-def find_rules(instructions: Instructions, path: str | None, capture_id: str) -> list[int]:
-    """The lines that hold a document's rule, whoever put them there. A rule that was wrapped has several.
+def read_rules(file: Instructions) -> Iterator[Rule]:
+    for bullet, lines in _items(file):
+        text = " ".join(" ".join(file.lines[lines.start : lines.stop]).removeprefix(bullet).split())
+        comment = next((found for found in reversed(list(_COMMENT.finditer(text))) if marked_ids(found[0])), None)
+        said, after = (text[: comment.start()].rstrip(), text[comment.end() :]) if comment else (text, "")
+        if comment or _DETAILS in said:
+            yield Rule(
+                lines=lines,
+                bullet=bullet,
+                text=said,
+                path=plain_markdown(said).rpartition(_DETAILS)[2].removesuffix(".").strip("`"),
+                capture=marked_ids(comment[0])[0] if comment else None,
+                is_ours=bool(comment and not after and _digest(said) in comment[1].split()),
+                goes_on=bool(after) or _has_more_below(file, lines),
+            )
 
-    An item that goes on after the path is about more than this document, and is not its rule.
-    """
-    found: list[int] = []
-    if capture_id not in instructions.text and not (path and path in instructions.text):
-        return found
-    for item in re.finditer(r"(?m)^[-*+] .*(?:\n +(?![-*+] |\d+[.)] |`{3})\S.*)*", instructions.text):
-        first = instructions.text.count("\n", 0, item.start())
-        names_it = path and re.search(rf"Details:\s+`?{re.escape(path)}`?\.?\s*(?:<!--.*-->\s*)?\Z", item[0])
-        if first not in instructions.code and (names_it or capture_id in marked_ids(item[0])):
-            found += range(first, first + item[0].count("\n") + 1)
-    return found
+
+def _items(file: Instructions) -> Iterator[tuple[str, range]]:
+    """Each list item's bullet, and the lines of its first paragraph, as far as a comment that ends a line."""
+    for first, line in enumerate(file.lines):
+        if first not in file.code and (bullet := _BULLET.match(line)):
+            end = first + 1
+            while end < len(file.lines) and end not in file.code and _continues(*file.lines[end - 1 : end + 1]):
+                end += 1
+            yield bullet[0], range(first, end)
 
 
-def has_items_below(instructions: Instructions, lines: Sequence[int]) -> bool:
-    """Whether somebody nested a list under a rule, which would pass to the rule above if this one went."""
-    following = (instructions.lines[number + 1 : number + 2] for number in lines)
-    return any(re.match(r"[ \t]+(?:[-*+]|\d+[.)]) ", "".join(line)) for line in following)
+def _continues(above: str, line: str) -> bool:
+    return not above.rstrip().endswith("-->") and bool(re.match(r"[ \t]+\S", line)) and not _BULLET.match(line)
+
+
+def _has_more_below(file: Instructions, lines: range) -> bool:
+    below = next((file.lines[at] for at in range(lines.stop, len(file.lines)) if file.lines[at].strip()), "")
+    return _indent(below) > _indent(file.lines[lines.start])
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

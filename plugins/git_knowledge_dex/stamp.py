@@ -12,18 +12,23 @@ from typing import NamedTuple
 
 from git_knowledge.api import marked_ids, marker
 
+#: The rule was added. If it is missing, a person removed it, and it is not put back.
+PROMOTED = "promoted"
+#: We removed the rule because its capture no longer held. It comes back if that holds again.
+WITHDRAWN = "withdrawn"
+
 
 class Stamp(NamedTuple):
     capture: str | None = None
     digests: frozenset[str] = frozenset()
     #: Whether somebody else wrote the document.
     imported: bool = True
-    #: Whether its rule was ever put in the instructions file.
-    promoted: bool = False
+    #: `PROMOTED`, `WITHDRAWN`, or "" if it never had a rule in the instructions file.
+    promotion: str = ""
 
     def line(self) -> str:
-        words = [marker(self.capture or ""), *["imported"] * self.imported, *["promoted"] * self.promoted]
-        return f"<!-- {' '.join([*words, *sorted(self.digests)])} -->"
+        words = [marker(self.capture or ""), *["imported"] * self.imported, self.promotion]
+        return f"<!-- {' '.join([*filter(None, words), *sorted(self.digests)])} -->"
 
     def wrote(self, part: str, text: str) -> bool:
         return digest(part, text) in self.digests
@@ -35,7 +40,8 @@ def read_stamp(line: str) -> Stamp | None:
         return None
     words = comment[1].split()
     digests = frozenset(word for word in words if re.fullmatch("[0-9a-f]{5}", word))
-    return Stamp(ids[0], digests, "imported" in words, "promoted" in words)
+    promotion = next((word for word in words if word in (PROMOTED, WITHDRAWN)), "")
+    return Stamp(ids[0], digests, "imported" in words, promotion)
 
 
 def digest(part: str, text: str) -> str:

@@ -32,4 +32,5 @@ def status_value(capture: Capture, form: Format, present: str, successor: str) -
         value = f"outdated ({_CAUSES[capture.flag]})" if capture.flag in _CAUSES else "outdated"
     else:
         value = f"superseded by {successor}" if successor else capture.status
-    return f"{value}{_EARLIER}{earlier}" if earlier not in ("", "current") else value
+    goes_without_saying = not earlier or (earlier == "current" and form is RESEARCH)
+    return value if goes_without_saying else f"{value}{_EARLIER}{earlier}"

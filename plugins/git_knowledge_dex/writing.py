@@ -7,10 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from git_knowledge.api import LINES, PROJECT, Capture, Entry, Wording, one_line, redact, slug
 from git_knowledge_dex.citations import Citation, citations_for, cited_code, references
-from git_knowledge_dex.document import METADATA, Document
+from git_knowledge_dex.document import Document
 from git_knowledge_dex.editing import add_to_section, as_markdown, set_part, set_stamp, splice
 from git_knowledge_dex.formats import FORMAT_OF_KIND, Format
 from git_knowledge_dex.holdings import is_detail, split_tags
+from git_knowledge_dex.metadata import METADATA
 from git_knowledge_dex.stamp import Stamp, digest
 from git_knowledge_dex.status import status_value
 
@@ -110,10 +111,13 @@ def updated(document: Document, capture: Capture, changes: Mapping[str, str]) ->
 def converted(document: Document, capture: Capture, changes: Mapping[str, str]) -> Document:
     """The document in the format of the capture's new kind, with all the text that is not to change as it was."""
     kept = {name: document.raw(name) for name in document.parts if name not in changes}
-    for name in kept.keys() & {"title", *METADATA}:
-        kept[name] = [kept[name][0].removeprefix(document.label(name))]
+    if "title" in kept:
+        kept["title"] = [kept["title"][0].removeprefix(document.title_mark)]
+    for name in kept.keys() & document.fields.keys():
+        field = document.fields[name]
+        kept[name] = as_markdown(name, field.value) if field.more else [field.first]
     fresh = new_document(capture, kept, cite=not document.stamp.imported)
-    stamp = fresh.stamp._replace(imported=document.stamp.imported, promoted=document.stamp.promoted)
+    stamp = fresh.stamp._replace(imported=document.stamp.imported, promotion=document.stamp.promotion)
     in_front = [name for name, lines in document.parts.items() if lines[0] < document.front_matter_end]
     for name in in_front:
         fresh = set_part(fresh, name, [])

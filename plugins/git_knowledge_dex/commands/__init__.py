@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 
-from git_knowledge.api import Command, KnowledgeError, Project
+from git_knowledge.api import Command
 from git_knowledge_dex.formats import DECISION, FORMATS, LEARNING, PATTERN, RESEARCH, Format
 
 #: The flag that fills each section which has no field of its own in a capture.
@@ -25,10 +24,10 @@ SECTION_FLAGS = {
 def commands() -> list[Command]:
     return [
         _command("init", "setup", "Make the four folders of documents", _init),
-        _command("migrate", "setup", "Move .claude/docs to .ai/docs, where the instructions are in AGENTS.md"),
-        _command("status", "reports", "Show the line budget, and the documents' number and age", confirms=False),
-        _command("lint", "reports", "Run the quality checks on documents", _lint, confirms=False),
-        _command("import", "setup", "Bring the existing documents into the record", _dry_run, confirms=False),
+        _command("migrate", "migration", "Move .claude/docs to .ai/docs, where the instructions are in AGENTS.md"),
+        _command("status", "status", "Show the line budget, and the documents' number and age", asks=False),
+        _command("lint", "lint", "Run the quality checks on documents", _lint, asks=False),
+        _command("import", "setup", "Bring the existing documents into the record", _dry_run, asks=False),
         _command("learn", "capture", "Write a learning: a discovery, a fix or a gotcha", partial(_text, [LEARNING])),
         _command("pattern", "capture", "Write a pattern: a reusable approach", partial(_text, [PATTERN])),
         _command("research", "capture", "Write up an investigation", partial(_text, [RESEARCH])),
@@ -44,21 +43,10 @@ def commands() -> list[Command]:
 
 
 def _command(
-    name: str,
-    module: str,
-    text: str,
-    configure: Callable[[ArgumentParser], object] | None = None,
-    *,
-    confirms: bool = True,
+    name: str, module: str, text: str, configure: Callable[[ArgumentParser], object] | None = None, *, asks: bool = True
 ) -> Command:
-    def run(project: Project, args: Namespace) -> int | None:
-        if project.root is None and confirms:
-            raise KnowledgeError(f"dex {name} needs a working tree, and this repository is bare")
-        function = getattr(import_module(f"{__name__}.{module}"), f"run_{name.replace('-', '_')}")
-        status: int | None = function(project, args)
-        return status
-
-    return Command(name=f"dex {name}", help=f"{text}.", run=run, configure=configure, confirms=confirms)
+    run = f"{__name__}.{module}:run_{name.replace('-', '_')}"
+    return Command(name=f"dex {name}", help=f"{text}.", run=run, configure=configure, confirms=asks)
 
 
 def _init(parser: ArgumentParser) -> None:

@@ -20,8 +20,7 @@ from git_knowledge.api import (
     title_for,
 )
 from git_knowledge_dex.citations import references
-from git_knowledge_dex.commands.results import show_written, wants
-from git_knowledge_dex.drafting import (
+from git_knowledge_dex.commands.drafting import (
     as_document,
     classify,
     enlarged,
@@ -31,8 +30,10 @@ from git_knowledge_dex.drafting import (
     sounds_reusable,
     with_sections,
 )
+from git_knowledge_dex.commands.results import show_written
 from git_knowledge_dex.formats import FORMAT_OF_KIND, LEARNING, PATTERN, RESEARCH, Format
 from git_knowledge_dex.quality import Problem, problems
+from git_knowledge_dex.questions import wants
 from git_knowledge_dex.writing import new_document, parts_of
 
 _FEWEST_TAGS, _MOST_TAGS = 3, 5

@@ -6,31 +6,36 @@ from argparse import Namespace
 
 from git_knowledge.api import Capture, Edit, KnowledgeError, Project, count, slug
 from git_knowledge_dex.commands.results import show_written
+from git_knowledge_dex.document import Document
 from git_knowledge_dex.editing import claimed
 from git_knowledge_dex.formats import FORMAT_OF_KIND
 from git_knowledge_dex.health import retired_rules
-from git_knowledge_dex.holdings import documents, paths_by_capture
 from git_knowledge_dex.instructions import BUDGET, Section
 from git_knowledge_dex.layout import discover
 from git_knowledge_dex.promotion import Promoter, describe
+from git_knowledge_dex.rulebook import Rulebook
+from git_knowledge_dex.shelf import Shelf
+from git_knowledge_dex.stamp import PROMOTED, WITHDRAWN
 
 
 def _promoter(project: Project) -> Promoter:
-    files = project.files()
-    return Promoter(project.console, files, discover(files), may_ask=project.console.interactive)
+    return Promoter(project, project.files(), may_ask=project.console.interactive)
 
 
 def run_promote(project: Project, args: Namespace) -> None:
-    promoter, paths, edits = _promoter(project), paths_by_capture(project), []
+    console, promoter, shelf = project.console, _promoter(project), Shelf(project.files())
+    paths, edits = shelf.paths_by_capture(project), []
     for capture in map(project.capture, args.ids):
         _require_promotable(capture, written=capture.id in paths)
         path = paths[capture.id]
+        if place := promoter.book.place(capture.id, path):
+            console.note(f"The rule for {capture.id} is already at {place}.")
+            continue
         if project.ignored([path]):
-            project.console.warn(f"git ignores {path}, so the rule's link will be dead for everybody else")
+            console.warn(f"git ignores {path}, so the rule's link will be dead for everybody else")
         if promoter.promote(capture, path):
-            document = documents(project.files())[0][path]
-            edits.append(Edit(path, claimed(document, capture.id, promoted=True).text))
-    show_written(project.console, project.write([*edits, *promoter.edits()]) if promoter.edits() else [])
+            edits.append(Edit(path, claimed(shelf.document(path), capture.id, PROMOTED).text))
+    show_written(console, project.write([*edits, *promoter.book.edits()]))
 
 
 def _require_promotable(capture: Capture, *, written: bool) -> None:
@@ -43,27 +48,40 @@ def _require_promotable(capture: Capture, *, written: bool) -> None:
         raise KnowledgeError(f"{capture.id} {problem}", f"run `git knowledge approve {capture.id} --to dex --promote`")
 
 
-def run_demote(project: Project, args: Namespace) -> None:
-    promoter, paths = _promoter(project), paths_by_capture(project)
-    promoter.instructions.require_no_conflict()
-    captures = {capture.id: capture for capture in map(project.capture, args.ids or retired_rules(project))}
-    ruleless = [item for item in captures.values() if not promoter.places(item.id, paths.get(item.id))]
-    edits = [_without_wish(project, item, paths.get(item.id), promoter.instructions.path) for item in ruleless]
-    removed = sorted(key for key in captures if promoter.demote(key, paths.get(key)))
-    show_written(project.console, project.write([*edits, *promoter.edits()]), removed=removed)
+def run_demote(project: Project, args: Namespace) -> int:
+    files = project.files()
+    book, shelf = Rulebook(files, discover(files)), Shelf(files)
+    for file in book.files.values():
+        file.require_no_conflict()
+    paths, edits, removed, kept = shelf.paths_by_capture(project), [], [], []
+    # A rule outlives a capture that was forgotten, so its id need not be in the record.
+    named = [name if name in book.captures() else project.capture(name).id for name in args.ids]
+    for capture_id in dict.fromkeys(named or retired_rules(project, book)):
+        path = paths.get(capture_id)
+        if not book.place(capture_id, path):
+            if not path or not _awaits_rule(project.capture(capture_id), shelf.document(path)):
+                raise KnowledgeError(f"{book.instructions.path} has no rule for {capture_id}")
+            edits.append(Edit(path, claimed(shelf.document(path), capture_id, PROMOTED).text))
+        elif book.remove(capture_id, path, reworded_too=True):
+            removed.append(capture_id)
+        if place := book.place(capture_id, path):
+            project.console.warn(f"the rule at {place} has more text after or under it; remove it yourself")
+            kept.append(capture_id)
+    show_written(project.console, project.write([*edits, *book.edits()]), removed=sorted(removed))
+    return 1 if kept else 0
 
 
-def _without_wish(project: Project, capture: Capture, path: str | None, instructions: str) -> Edit:
-    """Marks a promotion that was asked for, and found no room, as dealt with."""
-    document = documents(project.files())[0][path] if path else None
-    if not path or not document or document.stamp.promoted or capture.options.get("promote") != "yes":
-        raise KnowledgeError(f"{instructions} has no rule for {capture.id}")
-    return Edit(path, claimed(document, capture.id, promoted=True).text)
+def _awaits_rule(capture: Capture, document: Document) -> bool:
+    """Whether `apply` would add its rule, given room and an approved capture."""
+    promotion = document.stamp.promotion
+    return promotion == WITHDRAWN or (not promotion and capture.options.get("promote") == "yes")
 
 
 def run_extract_section(project: Project, args: Namespace) -> None:
     console, promoter = project.console, _promoter(project)
-    name = promoter.instructions.path
+    name = promoter.name
+    if not promoter.size:
+        raise KnowledgeError("there is no CLAUDE.md or AGENTS.md with any text")
     if not promoter.extractable():
         raise KnowledgeError(f"{name} has no ## section that could be moved out")
     if args.section is None and not console.interactive:
@@ -73,8 +91,8 @@ def run_extract_section(project: Project, args: Namespace) -> None:
     if section is None:
         raise KnowledgeError("declined; nothing was changed")
     path = promoter.extract(section, args.summary)
-    size = len(promoter.instructions.lines)
-    show_written(console, project.write(promoter.edits()), document=path, lines=size)
+    size = promoter.size
+    show_written(console, project.write(promoter.book.edits()), document=path, lines=size)
     console.out(f"{name} is now at {size}/{BUDGET} lines.")
 
 
@@ -93,7 +111,7 @@ def _named_section(promoter: Promoter, title: str) -> Section:
         raise KnowledgeError(f"{count(len(found), 'section')} have the title {title}", "rename one of them first")
     if not found:
         raise KnowledgeError(
-            f"{promoter.instructions.path} has no section {title} that could be moved out",
+            f"{promoter.name} has no section {title} that could be moved out",
             f"the largest: {', '.join(map(describe, sections[:5]))}",
         )
     return found[0]

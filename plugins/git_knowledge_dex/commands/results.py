@@ -13,8 +13,3 @@ def show_written(console: Console, paths: Sequence[str], **more: object) -> None
         console.out(f"Wrote {path}")
     if not paths:
         console.out("Nothing to write.")
-
-
-def wants(console: Console, question: str, flag: str) -> bool:
-    """The answer to an optional question, which is no when nobody is there."""
-    return console.interactive and console.choose(question, {"y": "yes", "n": "no"}, flag=flag) == "y"

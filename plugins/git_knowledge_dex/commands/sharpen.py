@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import Namespace
 
 from git_knowledge.api import Capture, Outcome, Project
-from git_knowledge_dex.commands.results import wants
 from git_knowledge_dex.formats import FORMAT_OF_KIND
+from git_knowledge_dex.questions import wants
 from git_knowledge_dex.sharpen.log import CATEGORY
 from git_knowledge_dex.sharpen.proposals import ROOT_CAUSE, propose
 from git_knowledge_dex.sharpen.usage import flags_of
@@ -27,7 +27,7 @@ def run_sharpen(project: Project, args: Namespace) -> None:
     _show(project, fixes, outcome, flags)
     written = [] if project.dry_run else _write(project, fixes, promote=args.promote)
     for path in written:
-        console.out(f"Changed {path}")
+        console.out(f"Wrote {path}")
     captures = fixes if project.dry_run else [project.capture(fix.id) for fix in fixes]
     console.data({**Outcome(added=captures, skipped=outcome.skipped).to_json(), "subagents": flags, "files": written})
 

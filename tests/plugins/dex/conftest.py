@@ -20,6 +20,7 @@ class Dex:
     """A repository with some code to cite, and short ways to make and find documents."""
 
     RULE = "Always write the manifest before the chunks, because the sweeper deletes unnamed chunks."
+    OTHER = "Never retry an upload more than 5 times."
 
     def __init__(self, repo):
         self.repo = repo

@@ -3,8 +3,8 @@
 import pytest
 
 from git_knowledge.api import Wording
+from git_knowledge_dex.commands.drafting import classify
 from git_knowledge_dex.document import Document
-from git_knowledge_dex.drafting import classify
 from git_knowledge_dex.formats import LEARNING, PATTERN, RESEARCH
 from git_knowledge_dex.quality import problems
 
@@ -109,6 +109,8 @@ def test_at_a_terminal_grok_offers_to_make_a_pattern(repo, dex, editor):
         ("# T\n\n## Rule\n\nUse pnpm, never npm.\n", LEARNING, []),
         ("# T\n\n## Rule\n\n先写清单，再写数据块。\n", LEARNING, []),
         ("# T\n\n## Rule\n\nThis breaks `sync()`.\n", LEARNING, ["self-contained"]),
+        ("# T\n\n## Rule\n\nIn `_main`: We must start this before `Temp` does.\n", LEARNING, ["self-contained"]),
+        ("# T\n\n## Rule\n\nFlush this queue before `close()`, or the worker drops it.\n", LEARNING, []),
         (f"## Rule\n\n{GOOD}\n", LEARNING, ["self-contained"]),
         ("# T\n\n## Rule\n\nI spent hours on the 403.\n", LEARNING, ["actionable"]),
         (f"# T\n\n## Context\n\nWhy.\n\n## Rule\n\n{GOOD}\n", LEARNING, ["actionable"]),
@@ -120,7 +122,7 @@ def test_at_a_terminal_grok_offers_to_make_a_pattern(repo, dex, editor):
         (f"# T\n\n## Pattern\n\n{GOOD}\n" + "x\n" * 75, PATTERN, ["concise"]),
         (f"# T\n\n## Summary\n\n{GOOD}\n" + "x\n" * 500, RESEARCH, []),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_quality_checks(text, form, failed):
     assert [problem.check for problem in problems(Document(text, form))] == failed
@@ -150,12 +152,3 @@ def test_subheadings_tables_and_quotes_are_written_as_typed(repo, dex):
     repo.run("dex", "learn", dex.RULE, "--reason", f"{typed}\n\n## Rule\n\n> <b>\n\n| <b> | x |", "--force", "--yes")
     assert typed in dex.text and " <b>" not in dex.text
     assert (dex.headings(), dex.drift()) == (["Rule", "Context"], [])
-
-
-def test_graduating_leaves_front_matter_to_say_what_it_says(repo, dex):
-    front = "---\ntags:\n  - uploads\nstatus: current\n---\n"
-    repo.commit("Learn", {".claude/docs/learnings/m.md": f"{front}# Order\n\n## Rule\n\n{dex.RULE}\n"})
-    (capture,) = repo.json("dex", "import")["captures"]
-    repo.run("dex", "graduate", capture["id"], "--when", "On every upload.", "--yes")
-    assert dex.text.startswith(front) and "Tags:" not in dex.text and "Status:" not in dex.text
-    assert dex.drift() == []

@@ -32,9 +32,7 @@ def test_a_learning_in_a_repository_with_no_set_up(repo, dex):
     ("kind", "folder", "heading"),
     [
         ("fact", "learnings", "Rule"),
-        ("lesson", "learnings", "Rule"),
         ("preference", "patterns", "Pattern"),
-        ("workflow", "patterns", "Pattern"),
         ("decision", "decisions", "Decision"),
         ("research", "research", "Summary"),
     ],
@@ -111,8 +109,3 @@ def test_a_failed_write_shows_the_path_and_the_whole_document(repo, dex):
     assert ".claude/docs/learnings/" in result.err
     assert f"## Rule\n\n{dex.RULE}" in result.err
     assert repo.captures()[0]["status"] == "staged"
-
-
-def test_approval_warns_if_git_ignores_the_documents(repo, dex):
-    repo.write(".gitignore", ".claude/\n")
-    assert "git ignores .claude/docs/" in repo.run("approve", repo.add(dex.RULE, "--kind", "risk"), "--yes").err

@@ -2,6 +2,11 @@
 
 import pytest
 
+from git_knowledge_dex.document import Document
+from git_knowledge_dex.editing import set_part
+from git_knowledge_dex.formats import LEARNING
+from git_knowledge_dex.holdings import holding_of
+
 PLAIN = """\
 # Cap upload retries at five
 
@@ -21,9 +26,7 @@ SAVED_AS = {
     "plain": PLAIN.encode(),
     "bold": PLAIN.replace("Date:", "**Date:**").replace("Tags:", "**Tags**:").encode(),
     "windows": b"\xef\xbb\xbf" + PLAIN.replace("\n", "\r\n").encode(),
-    "utf-16": PLAIN.encode("utf-16"),
-    "no final newline": PLAIN.strip().encode(),
-    "front matter": ("---\ntags: [uploads, retries, job-queue]\n---\n" + PLAIN.replace("Tags:", "Topics:")).encode(),
+    "utf-16": PLAIN.strip().encode("utf-16"),
 }
 DRIFTED = {
     "learnings/no-tags.md": "# Flush first\n\n## Problem\n\nIt hung.\n\n## Solution\n\nCall `flush()` first.\n",
@@ -109,3 +112,54 @@ def test_a_reference_straight_after_chinese_text_is_a_citation(repo, dex):
     repo.commit("Learn", {".claude/docs/learnings/m.md": "# 清单\n\n## Rule\n\n必须先写清单，见kiln/upload.py:6。\n"})
     (capture,) = repo.json("dex", "import")["captures"]
     assert [(item["path"], item["lines"]) for item in capture["evidence"]] == [("kiln/upload.py", [6, 6])]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("---\ntags:\n  - a\n  - 'b'\nx: y\n---\n# T\n", "---\ntags:\n  - c\n  - d\nx: y\n---\n# T\n"),
+        ("--- \n# A note\ntags:\n- a\n- b\n---\n# T\n", "--- \n# A note\ntags:\n- c\n- d\n---\n# T\n"),
+        ('---\ntags: [a, "b"]\n---\n# T\n', "---\ntags: [c, d]\n---\n# T\n"),
+        ("---\ntags:\n  [\n    a,\n    b,\n  ]\n---\n# T\n", "---\ntags: [c, d]\n---\n# T\n"),
+        ("# T\n\n**Tags:**\n* a\n* b\n* Owner: Ada\n", "# T\n\n**Tags:**\n* c\n* d\n* Owner: Ada\n"),
+    ],
+)
+def test_tags_in_a_list_are_read_and_rewritten_as_one(before, after):
+    document = Document(before, LEARNING)
+    assert holding_of("a.md", document).tags == ("a", "b")
+    assert set_part(document, "tags", ["c, d"]).text == after
+
+
+def test_front_matter_stays_valid_and_keeps_its_status(repo, dex):
+    front = "---\ntags:\n  - uploads\nstatus: current\n---\n"
+    repo.commit("Learn", {".claude/docs/learnings/m.md": f"{front}# Order\n\n## Rule\n\n{dex.RULE}\n"})
+    (capture,) = repo.json("dex", "import")["captures"]
+    repo.run("reject", capture["id"])
+    repo.run("apply", "--yes")
+    repo.run("approve", capture["id"], "--yes")
+    repo.run("dex", "graduate", capture["id"], "--when", "On every upload.", "--yes")
+    assert dex.text.startswith(front) and "Tags:" not in dex.text and "Status:" not in dex.text
+    assert dex.drift() == []
+    quoted = set_part(Document('---\nstatus: "a"\n---\n', LEARNING), "status", ["rejected; was Ada's: #3"])
+    assert (quoted.lines[1], quoted.value("status")) == (
+        "status: 'rejected; was Ada''s: #3'",
+        "rejected; was Ada's: #3",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("x" * 1_000_001, "1,000,000 characters"),
+        ("x\n" * 20_001, "20,000 lines"),
+        ("".join(f"{'  ' * depth}- x\n" for depth in range(10)), ":10 nests lists or quotes more than 9 deep"),
+        (">" * 10, "more than 9 deep"),
+    ],
+    ids=range(4),
+)
+def test_a_file_past_a_limit_is_refused_and_other_documents_are_still_written(repo, dex, text, limit):
+    repo.write("CLAUDE.md", text)
+    repo.write(".claude/docs/research/big.md", text)
+    refusal = repo.run("dex", "promote", dex.approved(), "--yes", status=1).err
+    assert "CLAUDE.md" in refusal and limit in refusal
+    assert limit in repo.json("dex", "lint", status=1)["problems"][0]["fix"]

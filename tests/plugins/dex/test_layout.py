@@ -19,6 +19,7 @@ OLD = "# Pin the queue\n\nDate: 2020-01-01\n\n## Rule\n\nPin `queue` to version 
         ({"CLAUDE.md": "@AGENTS.md\n\nAnd more.\n", "AGENTS.md": "# C\n"}, "CLAUDE.md", ".claude/docs"),
         ({".claude/CLAUDE.md": "@AGENTS.md\n", ".claude/AGENTS.md": "# C\n"}, ".claude/AGENTS.md", ".ai/docs"),
         ({".claude/CLAUDE.md": "@../AGENTS.md\n", "AGENTS.md": "# C\n"}, "AGENTS.md", ".ai/docs"),
+        ({"CLAUDE.md": "@~/mine/AGENTS.md\n"}, "CLAUDE.md", ".claude/docs"),
         ({"AGENTS.md": "# C\n", ".claude/docs/a.md": "a"}, "AGENTS.md", ".claude/docs"),
         ({"AGENTS.md": "# C\n", ".claude/docs/a.md": "a", ".ai/docs/b.md": "b"}, "AGENTS.md", ".ai/docs"),
     ],
@@ -77,16 +78,17 @@ def test_init_offers_the_migration_and_the_reminder(repo, dex):
 def test_migrate_moves_every_byte_and_keeps_captures_and_rules_linked(repo, dex):
     picture, windows = b"\x89PNG\0\0", OLD.replace("\n", "\r\n")
     files = {".claude/docs/learnings/old.md": windows, ".claude/docs/plans/a.png": picture, ".claude/keep.json": "{}"}
-    repo.commit(files={"AGENTS.md": "# Kiln\n\nMine are in ~/.claude/docs/mine.\n", **files})
+    repo.commit(files={"AGENTS.md": "# Kiln\n\nSee ~/.claude/docs/mine, .claude/docs.md.\n", **files})
     repo.run("dex", "import")
     dex.approved(promote=True)
-    repo.run("dex", "migrate", "--yes")
+    repo.write(".gitignore", ".ai/\n")
+    assert "would lose" in repo.run("dex", "migrate", "--yes").err
     assert [path.name for path in (repo.path / ".claude").iterdir()] == ["keep.json"]
     assert (repo.path / ".ai/docs/plans/a.png").read_bytes() == picture
     moved = repo.read(".ai/docs/learnings/old.md").splitlines(keepends=True)
     assert "".join(line for line in moved if "git-knowledge" not in line) == windows
     assert "Details: .ai/docs/learnings/" in repo.read("AGENTS.md")
-    assert "~/.claude/docs/mine" in repo.read("AGENTS.md")
+    assert "~/.claude/docs/mine, .claude/docs.md" in repo.read("AGENTS.md")
     assert dex.drift() == []
     assert "Nothing to move" in repo.run("dex", "migrate", "--yes").out
 
@@ -109,7 +111,7 @@ def test_status_takes_age_from_file_names(repo, dex):
     assert status["folders"]["learnings"] == {"count": 7, "newest": days[-1], "oldest": days[0]}
     assert (status["stale"], status["stale_share"], status["budget_state"]) == (4, 0.8, "near")
     assert status["oldest_stale"] == [f".claude/docs/learnings/{day}-note.md" for day in days[:3]]
-    assert "More than half" in repo.run("dex", "status").out
+    assert "more than half" in repo.run("dex", "status").out
 
 
 def test_a_bare_repository_can_be_read_but_not_written(repo, dex):
@@ -117,4 +119,4 @@ def test_a_bare_repository_can_be_read_but_not_written(repo, dex):
     repo.commit()
     bare = repo.clone("bare.git", "--bare")
     assert bare.json("dex", "status")["folders"]["learnings"]["count"] == 1
-    assert "bare" in bare.run("dex", "init", "--yes", status=1).err
+    assert "no working tree" in bare.run("dex", "init", "--yes", status=1).err

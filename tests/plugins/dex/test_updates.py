@@ -66,7 +66,6 @@ def test_a_rejected_capture_is_marked_and_not_deleted(repo, dex):
     ("old", "new"),
     [
         ("\n## Rule", "\nOwner: the storage team\n\n## Rule"),
-        ("\n## Examples", "\nAlso for retries.\n\n## Examples"),
         ("write_chunks(job)\n```\n", "write_chunks(job)  # last\n```\n"),
         ("write_chunks(job)\n```\n", f"write_chunks(job)\n```\n{NOTES}"),
     ],

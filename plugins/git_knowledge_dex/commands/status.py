@@ -1,4 +1,4 @@
-"""`dex status` and `dex lint`, which only read."""
+"""`dex status`."""
 
 from __future__ import annotations
 
@@ -8,13 +8,13 @@ from argparse import Namespace
 from datetime import date
 from typing import Any
 
-from git_knowledge.api import Console, KnowledgeError, Project, count
+from git_knowledge.api import Console, Project, count
 from git_knowledge_dex.formats import FORMATS
-from git_knowledge_dex.health import budget_state, retired_rules
-from git_knowledge_dex.holdings import documents, is_document
-from git_knowledge_dex.instructions import BUDGET, HARD_LIMIT, Instructions
+from git_knowledge_dex.health import retired_rules
+from git_knowledge_dex.instructions import BUDGET, HARD_LIMIT
 from git_knowledge_dex.layout import AGENTS_DOCS, discover
-from git_knowledge_dex.quality import problems
+from git_knowledge_dex.rulebook import Rulebook
+from git_knowledge_dex.shelf import is_document
 
 _STALE_DAYS, _OLDEST_LISTED = 90, 3
 _BUDGET_ADVICE = {
@@ -43,20 +43,20 @@ def run_status(project: Project, args: Namespace) -> None:
 def _status(project: Project) -> dict[str, Any]:
     files = project.files()
     layout = discover(files)
-    text = files.read(layout.instructions)
-    size = len(Instructions(layout.instructions, text or "").lines)
+    book = Rulebook(files, layout)
+    size = len(book.instructions.lines)
     paths = {form.folder: list(filter(is_document, files.walk(f"{layout.docs}/{form.folder}"))) for form in FORMATS}
     dates = {path: day for listed in paths.values() for path in listed if (day := _date_in_name(path))}
     old = sorted(
         (path for path, day in dates.items() if (date.today() - day).days > _STALE_DAYS), key=dates.__getitem__
     )
     return {
-        "instructions": None if text is None else layout.instructions,
+        "instructions": layout.instructions if files.exists(layout.instructions) else None,
         "resolved_from": layout.resolved_from,
         "lines": size,
         "budget": BUDGET,
-        "budget_state": budget_state(size),
-        "retired_rules": sorted(retired_rules(project)),
+        "budget_state": "free" if size < BUDGET else "near" if size < HARD_LIMIT else "blocked",
+        "retired_rules": retired_rules(project, book),
         "docs": layout.docs,
         "docs_exist": files.exists(layout.docs),
         "migration_available": layout.mismatch,
@@ -89,36 +89,15 @@ def _show_instructions(console: Console, status: dict[str, Any]) -> None:
     size = f"{status['lines']}/{BUDGET} lines{_BUDGET_ADVICE[status['budget_state']]}"
     console.out(f"Instructions:  {status['instructions']}{resolved}, {size}")
     if retired := status["retired_rules"]:
-        console.out(("yellow", f"  {count(len(retired), 'rule')} out of date: see `git knowledge dex demote`"))
+        console.out(("yellow", f"  {count(len(retired), 'rule')} out of date, for `git knowledge dex demote`"))
 
 
 def _show_age(console: Console, status: dict[str, Any]) -> None:
     if not status["stale"]:
         return
-    share = f"{status['stale']} of {count(status['dated'], 'dated document')} ({status['stale_share']:.0%})"
-    console.out(f"Stale:         {share}, being over {_STALE_DAYS} days old. The oldest:")
+    share = f"{status['stale']} of {status['dated']} ({status['stale_share']:.0%})"
+    console.out(f"Over {_STALE_DAYS} days:  {share}, by the dates in their names. The oldest:")
     for path in status["oldest_stale"]:
         console.out(f"  {path}")
     if 2 * status["stale"] > status["dated"]:
-        console.out(("red", "More than half are stale. `git knowledge verify` shows which no longer match the code."))
-
-
-def run_lint(project: Project, args: Namespace) -> int:
-    console = project.console
-    readable, skips = documents(project.files())
-    findings = {path: [tuple(item) for item in problems(document)] for path, document in readable.items()}
-    findings |= {skip.source: [("readable", skip.detail)] for skip in skips}
-    chosen = sorted({path for typed in args.paths for path in _named(project, typed, list(findings))} or findings)
-    rows = [{"path": path, "check": check, "fix": fix} for path in chosen for check, fix in findings[path]]
-    console.data({"checked": len(chosen), "problems": rows})
-    for row in rows:
-        console.out(("bold", row["path"]), f": not {row['check']}: {row['fix']}")
-    console.out(f"Checked {count(len(chosen), 'document')}: {count(len(rows), 'problem')}.")
-    return 1 if rows else 0
-
-
-def _named(project: Project, typed: str, paths: list[str]) -> list[str]:
-    wanted = project.files().real_path(project.path(typed))
-    if found := [path for path in paths if not wanted or f"{path}/".startswith(f"{wanted}/")]:
-        return found
-    raise KnowledgeError(f"there is no dex document at {typed}", "`git knowledge dex status` shows where they are")
+        console.out(("red", "That is more than half. `git knowledge verify` shows which no longer match the code."))

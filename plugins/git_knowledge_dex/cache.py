@@ -1,0 +1,76 @@
+"""Remembers what each document holds, since every `add` and `extract` asks that of all of them."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from git_knowledge.api import Evidence, Holding, Project, Skip, redact
+from git_knowledge_dex.holdings import holding_of
+from git_knowledge_dex.shelf import Shelf
+
+#: Fewer documents than this are parsed too quickly to be worth a second copy.
+_FEWEST_CACHED = 50
+
+
+def cached_holdings(project: Project, shelf: Shelf) -> list[Holding | Skip]:
+    """An entry goes by a digest of the document and of our code, so it is never out of date: only unused."""
+    file, version = project.state_folder("dex") / "holdings.json", _code_version()
+    is_wanted = len(shelf.texts) >= _FEWEST_CACHED
+    known, kept, found = _load(file), {}, []
+    for path, (text, form) in shelf.texts.items():
+        key = hashlib.sha256(f"{version}\0{path}\0{form.name}\0{text}".encode(errors="backslashreplace")).hexdigest()
+        if holding := _decoded(known.get(key)):
+            entry = known[key]
+        else:
+            holding = holding_of(path, shelf.document(path))
+            # A secret in a document must not be copied, so such a one is parsed every time.
+            entry = _encoded(holding) if is_wanted and redact(text) == text else None
+        found.append(holding)
+        if is_wanted and entry:
+            kept[key] = entry
+    if kept != known and not project.dry_run:
+        _save(file, kept)
+    return [*found, *shelf.unreadable]
+
+
+def _code_version() -> str:
+    """It changes with any upgrade or edit, and takes less time to find than the package's version."""
+    modules = sorted(Path(__file__).parent.glob("*.py"))
+    return hashlib.sha256(repr([(module, module.stat().st_mtime_ns) for module in modules]).encode()).hexdigest()
+
+
+def _encoded(holding: Holding) -> dict[str, Any]:
+    return {**vars(holding), "evidence": [(item.path, item.lines) for item in holding.evidence]}
+
+
+def _decoded(entry: Any) -> Holding | None:
+    try:
+        fields: dict[str, Any] = {name: tuple(item) if isinstance(item, list) else item for name, item in entry.items()}
+        fields["evidence"] = tuple(Evidence(path=path, lines=tuple(lines)) for path, lines in entry["evidence"])
+        return Holding(**fields)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return None
+
+
+def _load(file: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except (OSError, TypeError, ValueError):
+        return {}
+
+
+def _save(file: Path, entries: dict[str, Any]) -> None:
+    """A cache that cannot be written is only slower."""
+    temporary = file.with_suffix(f".{os.getpid()}")
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            temporary.write_text(json.dumps(entries), "ascii")
+            temporary.replace(file)
+        finally:
+            temporary.unlink(missing_ok=True)

@@ -1,0 +1,68 @@
+"""Reads and rewrites a labelled value, such as `Tags: a, b`, in the style that its document has it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from git_knowledge.api import plain_markdown
+
+METADATA = ("date", "tags", "scope", "environment", "status", "moved")
+LABEL = re.compile(r"(?:[-*>] +)?[*_]{0,2}([A-Za-z][A-Za-z -]{1,24}?)[*_]{0,2} ?:[*_]{0,2}(?:[ \t]+|$)")
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(?:(?:#.*)?\n){0,5}[\w-]+:(?s:.*?)\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)")
+_ITEM = re.compile(r"[ \t]*[-*+] +")
+_NEEDS_QUOTES = re.compile(r": | #|:$|^[^\w(]")
+
+
+def front_matter_end(text: str) -> int:
+    front = _FRONT_MATTER.match(text)
+    return front[0].count("\n") + 1 if front else 0
+
+
+class Field(NamedTuple):
+    #: What stands before the value, such as "**Tags:** ".
+    label: str
+    first: str
+    #: The lines that the value goes on in.
+    more: tuple[str, ...]
+    is_yaml: bool
+
+    @property
+    def value(self) -> str:
+        if self._bullet:
+            return ", ".join(plain_markdown(_ITEM.sub("", line, 1)) for line in self.more)
+        text = plain_markdown(" ".join([self.first, *self.more]))
+        quoted = re.fullmatch(r"""(["'])(.*)\1""", text) if self.is_yaml else None
+        return quoted[2].replace("''", "'") if quoted else text
+
+    def rewritten(self, markdown: str) -> list[str]:
+        if self._bullet:
+            return [self.label, *(f"{self._bullet}{item}" for item in markdown.split(", "))]
+        if self.is_yaml and self.value.startswith("["):
+            markdown = f"[{markdown}]"
+        elif self.is_yaml and _NEEDS_QUOTES.search(markdown):
+            markdown = "'{}'".format(markdown.replace("'", "''"))
+        return [f"{self.label}{' ' * (not self.label[-1].isspace())}{markdown}"]
+
+    @property
+    def _bullet(self) -> str:
+        """What starts each item, if the value is a list below the label."""
+        item = _ITEM.match(self.more[0]) if self.more and not self.first else None
+        return item[0] if item else ""
+
+
+def read_field(lines: Sequence[str], number: int, *, is_yaml: bool) -> tuple[str, Field] | None:
+    """The metadata that starts at a line, and its name."""
+    label = LABEL.match(lines[number])
+    if not label or (name := label[1].lower()) not in METADATA or (is_yaml and not label[0][0].isalpha()):
+        return None
+    first, below = lines[number][label.end() :], (lines[at] for at in range(number + 1, len(lines)))
+    if is_yaml:
+        more = tuple(takewhile(lambda line: line.strip() and line.startswith((" ", "- ", "]")), below))
+    elif name == "tags" and not first:
+        more = tuple(takewhile(lambda line: _ITEM.match(line) and not LABEL.match(line), below))
+    else:
+        more = ()
+    return name, Field(label[0], first, more, is_yaml)
