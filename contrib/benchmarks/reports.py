@@ -20,4 +20,6 @@ def figures(bench: Bench) -> Iterator[Figure]:
     yield Figure(f"`report` of 10 commits, {size}, no index", bench.cost(clone, branch))
     bench.cost(clone, [*KNOWLEDGE, "list", "--limit", "1"])
     yield Figure(f"`report` of 10 commits, {size}", bench.cost(clone, branch))
+    bench.cost(clone, [*KNOWLEDGE, "context"])
+    yield Figure(f"`report` of 10 commits, {size}, after `context`", bench.cost(clone, branch))
     yield Figure(f"`report --format html` of {size}", bench.cost(clone, [*KNOWLEDGE, "report", "--format", "html"]))

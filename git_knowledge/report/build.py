@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from git_knowledge.citations.follow import follow
 from git_knowledge.citations.verify import DISTURBED, HOLDING, Verified, verify
@@ -15,7 +16,11 @@ from git_knowledge.report.span import Span, find_span
 from git_knowledge.report.trial import trial_session
 from git_knowledge.session import Session
 from git_knowledge.store.catalog import Filter
+from git_knowledge.store.standing import Standing
 from git_knowledge.text import count
+
+# Captures are read and followed this many at a time, which bounds the memory.
+_BATCH = 10_000
 
 
 def build_report(session: Session, revisions: Sequence[str]) -> Report:
@@ -48,10 +53,10 @@ def _as_it_stands(verification: Verified) -> Capture:
 
 
 def _disturbs(session: Session, base: str, span: Span) -> Iterator[Disturbance]:
-    approved = _approved(session, [base, *span.targets])
-    doubted = {capture.id: capture for capture in _in_doubt(session, list(approved), span.tip)}
+    doubted = {capture.id: capture for capture in _in_doubt(session, span.tip)}
+    approved = _approved(session, list(doubted), [base, *span.targets])
     # What was broken before the branch is not its doing. So only lines that held at the base are followed from there.
-    cited = [(key, item) for key in doubted for item in approved[key].evidence if item.path and item.lines]
+    cited = [(key, item) for key in approved for item in approved[key].evidence if item.path and item.lines]
     at_base = follow(session.repo, [item for _, item in cited], base)
     held = {(key, found.evidence) for (key, _), found in zip(cited, at_base, strict=True) if found.citation in HOLDING}
     in_order = sorted(held, key=lambda pair: (pair[1].path, pair[1].lines, pair[0]))
@@ -66,21 +71,30 @@ def _disturbs(session: Session, base: str, span: Span) -> Iterator[Disturbance]:
         session.console.warn(f"{number} cannot be checked in this shallow clone; try `git fetch --unshallow`")
 
 
-def _approved(session: Session, revisions: Sequence[str]) -> dict[str, Capture]:
+def _approved(session: Session, ids: Sequence[str], revisions: Sequence[str]) -> dict[str, Capture]:
     """As it stands at the first of the revisions that has it. A branch can break what main learned after it left."""
     found: dict[str, Capture] = {}
     wanted = Filter(statuses=("approved", "staged", "disputed"), applying=True)
     for revision in dict.fromkeys(revisions):
-        for capture in session.catalog_at(revision).select(wanted):
-            # Somebody's edit or objection that awaits a verdict must not lift the guard from what is written.
-            if capture.status == "approved" or capture.targets:
+        for capture in session.catalog_at(revision).select(wanted, among=ids):
+            if _is_guarded(capture):
                 found.setdefault(capture.id, capture)
     return found
 
 
-def _in_doubt(session: Session, ids: Sequence[str], tip: str) -> Iterator[Capture]:
+def _is_guarded(capture: Capture) -> bool:
+    """Somebody's edit or objection that awaits a verdict must not lift the guard from what is written."""
+    return capture.status in ("approved", "stale") or (
+        capture.status in ("staged", "disputed") and bool(capture.targets)
+    )
+
+
+def _in_doubt(session: Session, tip: str) -> Iterator[Capture]:
     """Those that do not plainly hold at the tip. Whatever was reconfirmed or superseded on the branch drops out."""
-    current = [item for item in session.catalog_at(tip).by_ids(ids) if item.status != "superseded"]
-    for capture, verification in zip(current, verify(session, current, tip), strict=True):
-        if capture.status == "stale" or verification.citation not in HOLDING:
-            yield capture
+    ids = iter(Standing(session.store, tip).not_known_as(HOLDING))
+    catalog = session.catalog_at(tip)
+    while batch := list(islice(ids, _BATCH)):
+        current = list(filter(_is_guarded, catalog.by_ids(batch)))
+        for capture, verification in zip(current, verify(session, current, tip, fresh=True), strict=True):
+            if capture.status == "stale" or verification.citation not in HOLDING:
+                yield capture

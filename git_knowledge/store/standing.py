@@ -79,6 +79,12 @@ class Standing:
         query = "select id from standing cross join captures using (row) where citation in ({})"
         return [row[0] for row in self._index.rows_for(query, citations)]
 
+    def not_known_as(self, citations: Collection[str]) -> list[str]:
+        """The public captures that have another citation, or none yet, or that may be stale or superseded here."""
+        known = f"select row from standing where citation in ({','.join('?' * len(citations))})"
+        query = f"select id from captures where {SHOWN} and not private and (retirable or row not in ({known}))"
+        return self._index.column(query, *citations)
+
     def values(self, ids: Collection[str]) -> dict[str, str]:
         query = f"select id, value from captures cross join followed using (row) where {_AT_HEAD} and id in ({{}})"
         return dict(self._index.rows_for(query, ids, self._stamp))

@@ -216,3 +216,16 @@ def test_an_edit_that_awaits_its_verdict_does_not_lift_the_guard(kiln):
     kiln.add("Retry a chunk three times, since the gateway drops some.", "--cite", "kiln/upload.py:2-4")
     kiln.disturb()
     assert len(kiln.json("report", "--fail-on", "disturbed", status=1)["disturbed"]) == 1
+
+
+@pytest.mark.parametrize("asked", ["before", "after"])
+def test_citations_that_were_followed_earlier_hide_nothing(kiln, asked):
+    if asked == "after":
+        kiln.disturb()
+    assert kiln.json("why", "kiln/upload.py")["captures"]
+    if asked == "before":
+        kiln.disturb()
+    assert disturbed(kiln) == [(kiln.known, "changed")]
+    kiln.git("switch", "--quiet", "main")
+    assert kiln.json("why", "kiln/upload.py")["captures"]
+    assert disturbed(kiln, "main..topic") == [(kiln.known, "changed")]
