@@ -122,7 +122,7 @@ class WorkingFiles(Files):
             raise _refusal(path, "is inside .git")
         for folder in (self._root, *self._allowed):
             if _is_below(full, folder):
-                relative = os.path.relpath(full, folder).replace(os.sep, "/")
+                relative = full[len(folder) :].lstrip(os.sep).replace(os.sep, "/") or "."
                 if not is_inside(relative):
                     raise _refusal(path, "is inside .git")
                 if folder != self._root:
@@ -152,8 +152,8 @@ class WorkingFiles(Files):
         top = os.path.join(self._root, real)
         for folder, folders, names in os.walk(top):
             folders[:] = [name for name in folders if name != ".git"]
-            for name in names:
-                yield posixpath.join(real, os.path.relpath(os.path.join(folder, name), top).replace(os.sep, "/"))
+            below = folder[len(top) :].lstrip(os.sep).replace(os.sep, "/")
+            yield from (posixpath.join(real, below, name) for name in names)
 
 
 class CommittedFiles(Files):
