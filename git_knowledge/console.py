@@ -57,7 +57,8 @@ class Console:
     def choose(self, question: str, choices: Mapping[str, str], *, flag: str, instant: bool = False) -> str:
         """The chosen key, or the last one at the end of input. With nobody to ask, the error names `flag`.
 
-        With `instant`, the keys are single characters, and pressing one is enough.
+        With `instant`, the keys are single characters, and pressing one is enough. Otherwise, if they are "y" and "n",
+        Enter means no.
         """
         raise KnowledgeError(f"there is no terminal on which to ask: {question}", f"answer with {flag}")
 

@@ -120,9 +120,9 @@ class Terminal(Console):
         by_answer = {label.lower(): key for key, label in choices.items()} | {key: key for key in choices}
         listing = "".join(f"  {key}  {one_line(label)}\n" for key, label in choices.items())
         plain = list(choices) == ["y", "n"]
-        prompt = self._paint(
-            "bold", f"{one_line(question)} [{'/'.join(choices) if plain else ','.join([*choices, '?'])}] "
-        )
+        prompt = self._paint("bold", f"{one_line(question)} [{'y/N' if plain else ','.join([*choices, '?'])}] ")
+        if plain and not instant:
+            by_answer[""] = "n"
         if not plain and not instant:
             self._write(sys.stderr, listing)
         while True:

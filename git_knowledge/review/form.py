@@ -14,19 +14,30 @@ _HELP = f"""\
 # Kinds: {", ".join(KINDS)}
 # The scope is "lines" (those cited), "project" or a glob.
 """
+_FLAGS = "--statement, --title, --kind, --tag or --scope"
 _HEADERS = ("title", "kind", "tags", "scope")
 
 
 def edit_wording(console: Console, wording: Wording) -> Wording:
-    """Opens the editor. If what comes back is not valid, it is shown, so that the user's typing is not lost."""
-    text = console.edit(to_form(wording), flag="--statement, --title, --kind, --tag or --scope", suffix=".txt")
-    try:
-        edited = from_form(text)
-        prepare_wording(edited, Scrubber())
-    except KnowledgeError as error:
-        console.note(f"You wrote:\n{Scrubber().text(text.removeprefix(_HELP))}")
-        raise KnowledgeError(str(error), "nothing was changed") from None
-    return edited
+    """Opens the editor. What comes back invalid can be corrected, or else is shown, so that no typing is lost."""
+    text = to_form(wording)
+    while True:
+        text = console.edit(text, flag=_FLAGS, suffix=".txt")
+        try:
+            edited = from_form(text)
+            prepare_wording(edited, Scrubber())
+        except KnowledgeError as error:
+            if not (console.interactive and _wants_to_correct(console, error)):
+                console.note(f"You wrote:\n{Scrubber().text(text.removeprefix(_HELP))}")
+                raise KnowledgeError(str(error), "nothing was changed") from None
+        else:
+            return edited
+
+
+def _wants_to_correct(console: Console, error: KnowledgeError) -> bool:
+    console.warn(Scrubber().line(str(error)))
+    choices = {"e": "edit what you wrote again", "q": "quit editing, and change nothing"}
+    return console.choose("Edit again, quit", choices, flag=_FLAGS, instant=True) == "e"
 
 
 def to_form(wording: Wording) -> str:

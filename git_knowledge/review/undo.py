@@ -40,8 +40,10 @@ def undo(session: Session) -> Undone:
             for (capture_id, private), names in events.items():
                 change.add(capture_id, "retract", private=private, events=names)
         journal.drop(deeds)
-    commands = " and ".join(dict.fromkeys(deed.command for deed in deeds))
-    return Undone(commands, ids, [write.path for write in files], kept, titles)
+    commands = list(dict.fromkeys(deed.command for deed in deeds))
+    # Each verdict of a review is a step of its own.
+    command = "review" if "review" in commands else " and ".join(commands)
+    return Undone(command, ids, [write.path for write in files], kept, titles)
 
 
 def _net_writes(deeds: list[Deed]) -> list[Write]:

@@ -10,7 +10,7 @@ from git_knowledge.gate.lookalikes import lookalikes
 from git_knowledge.model import LINES, Capture
 from git_knowledge.review.walk_preview import Preview
 from git_knowledge.session import Session
-from git_knowledge.text import count
+from git_knowledge.text import count, letters
 
 # So that a card fits on a screen.
 _MOST_QUOTES = 2
@@ -41,9 +41,11 @@ def show_card(session: Session, capture: Capture, position: str, preview: Previe
 
 def _facts(capture: Capture) -> list[tuple[str, str]]:
     facts = wording_facts(capture)
+    if capture.private or letters(capture.title) != letters(capture.statement):
+        facts.append(("Title", capture.title))
     if capture.private:
-        # Approving it publishes these too, so they must have been seen.
-        facts += [("Title", capture.title), ("Tags", ", ".join(capture.tags))]
+        # Approving it publishes its title and tags too, so they must have been seen.
+        facts.append(("Tags", ", ".join(capture.tags)))
     if capture.scope != LINES:
         facts.append(("Scope", capture.scope))
     if (more := len(capture.evidence) - _MOST_QUOTES) > 0:

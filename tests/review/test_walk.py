@@ -180,6 +180,16 @@ def test_editing_and_changing_the_kind(three):
     assert (capture["status"], capture["kind"], "reaper" in capture["statement"]) == ("approved", "decision", True)
 
 
+def test_a_mistake_in_the_editor_can_be_corrected(three):
+    mistake = "s/^kind: risk/kind: gotcha/; s/the sweeper/the reaper/"
+    screen = Screen(three, GIT_EDITOR=f"sed -i.bak 's/^kind: gotcha/kind: lesson/; {mistake}'")
+    assert "unknown kind 'gotcha'" in screen.press("e")
+    card = screen.press("e")
+    assert "staged lesson" in card and "because the reaper deletes" in card
+    screen.press("q")
+    assert screen.status() == 0
+
+
 def test_a_failure_costs_only_that_key(three):
     screen = Screen(three, GIT_EDITOR="false")
     assert "the editor (false) failed" in screen.press("e")

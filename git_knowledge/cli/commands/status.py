@@ -66,7 +66,7 @@ def _show_steps(
     waiting, unread = counts["staged"] + counts["disputed"], unread_commits(session)
     changed = counts["stale"] + len(disturbed(session))
     steps = [
-        (unfetched, "init", "fetch the team's knowledge, which this clone never has"),
+        (unfetched, "init", "fetch the team's knowledge for the first time"),
         (not unfetched and has_remote(session) and not has_runner(session.repo), "init", "share on push and pull"),
         (not any(counts.values()), "bootstrap", "stage what this repository already knows"),
         (unread, "extract", f"read this branch's {count(unread, 'commit')}"),

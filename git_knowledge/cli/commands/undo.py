@@ -1,7 +1,7 @@
 """Take back the last command that you ran in this worktree, and restore the files that it wrote.
 
 A file that was edited since is left as it is. Running it again goes further back. What a hook did is passed over.
-It never asks.
+It never asks, with --yes or without.
 """
 
 from __future__ import annotations
@@ -25,8 +25,9 @@ def run(session: Session, args: Namespace) -> None:
     session.console.data(
         {"command": undone.command, "ids": undone.captures, "restored": undone.restored, "kept": undone.kept}
     )
-    what = f"{count(len(undone.captures), 'capture')}, {count(len(undone.restored), 'file')} restored"
-    session.console.out(f"Undid {undone.command}: {what}.")
+    changed = {"capture": undone.captures, "file": undone.restored}
+    what = " and ".join(count(len(items), noun) for noun, items in changed.items() if items)
+    session.console.out(f"Undid {undone.command}, for {what}." if what else f"Undid {undone.command}.")
     for capture_id in undone.captures[:_MOST_NAMED]:
         title = shorten(undone.titles.get(capture_id, ""), max(session.console.width - 15, 20))
         session.console.out("  ", ("yellow", capture_id), f" {title}".rstrip())
