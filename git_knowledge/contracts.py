@@ -54,7 +54,7 @@ class Source:
     conversation: Conversation | None = None
     #: Stage at most this many, the best first. For a cycle, those that score 1 come on top of it.
     limit: int | None = None
-    #: The lowest score wanted, where the user gave one.
+    #: The lowest score wanted, where the user gave one. Use it in place of your own; the core drops what scores less.
     threshold: float | None = None
     #: Whether to yield a Skip for every passage that is dropped.
     explain: bool = False

@@ -96,3 +96,16 @@ def test_a_plugin_adds_commands_but_cannot_replace_ours(repo, install):
     repo.run("odd", "seven", status=7)
     assert "seven" in repo.run("-h").out and "Say so" in repo.run("odd", "-h").out
     repo.run("list", status=0)
+
+
+def test_the_threshold_holds_for_a_plugin_that_ignores_it(repo, install):
+    install("""
+        @hookimpl
+        def knowledge_propose():
+            yield Proposal(statement="Use pnpm, never npm.", evidence=(Evidence(type="person"),), score=0.4)
+    """)
+    found = repo.json("extract", "HEAD", "--dry-run", "--threshold", "0.5")
+    assert [(item["reason"], item["statement"]) for item in found["skipped"]] == [
+        ("below the threshold", "Use pnpm, never npm.")
+    ]
+    assert len(repo.json("extract", "HEAD", "--threshold", "0.4")["captures"]) == len(found["captures"]) + 1

@@ -22,7 +22,7 @@ def show_outcome(console: Console, outcome: Outcome, *, dry_run: bool = False, e
         show_brief(console, capture, outcome.remarks.get(capture.id, ()))
         console.out()
     for capture in outcome.updated:
-        console.out(("yellow", capture.id), " has new evidence: ", shorten(capture.title, max(console.width - 31, 20)))
+        console.out(("yellow", capture.id), " was found again: ", shorten(capture.title, max(console.width - 30, 20)))
     seen: Counter[str] = Counter()
     for skip in outcome.skipped:
         if skip.reason == "nothing found":

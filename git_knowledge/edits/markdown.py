@@ -8,10 +8,13 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from git_knowledge.errors import KnowledgeError
 from git_knowledge.text import one_line
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+
+_DEEPEST_LIST = 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +32,7 @@ class Heading:
 def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").disable("inline")
+    return MarkdownIt("commonmark", {"maxNesting": 2 * _DEEPEST_LIST + 2}).disable("inline")
 
 
 def headings(text: str) -> list[Heading]:
@@ -43,6 +46,9 @@ def headings(text: str) -> list[Heading]:
     ):
         body = "\n" * front[0].count("\n") + body[front.end() :]
     tokens = _parser().parse(body)
+    if any(token.level > 2 * _DEEPEST_LIST for token in tokens if token.type != "inline"):
+        # Beyond its limit, the parser would pass over the rest of the document without a word.
+        raise KnowledgeError(f"a Markdown list or quotation is nested more than {_DEEPEST_LIST} deep", "flatten it")
     found: list[Heading] = []
     ends = [len(lines)] * 7
     for token, title in reversed(list(pairwise(tokens))):

@@ -1,4 +1,4 @@
-"""Checks and moves a branch that is not checked out."""
+"""Looks at and moves branches that are not checked out."""
 
 from __future__ import annotations
 
@@ -18,6 +18,15 @@ def has_commit_without(git: Git, name: str, text: str, since: str) -> bool:
     """Whether the branch has a commit that `since` lacks, and whose message does not hold the text."""
     options = ("-1", "--invert-grep", "--fixed-strings", f"--grep={text}")
     return bool(git.text("rev-list", *options, f"refs/heads/{name}", f"^{since}"))
+
+
+def was_merged_lately(git: Git, subject: str, days: int) -> bool:
+    """Whether a recent commit of HEAD has this in its message."""
+    return bool(git.text("rev-list", "-1", f"--since={days}.days.ago", "--fixed-strings", f"--grep={subject}", "HEAD"))
+
+
+def tip_subjects(git: Git, prefix: str) -> list[str]:
+    return git.lines("for-each-ref", "--format=%(subject)", prefix)
 
 
 def move(git: Git, name: str, old: str | None, new: str, reason: str) -> None:

@@ -58,7 +58,10 @@ def _to_write(session: Session, captures: Sequence[Capture]) -> int:
     unmarked = {capture.id for capture in captures}.difference(marked_ids(found))
     if not unmarked:
         return 0
+    from git_knowledge.outputs.branch import team_writes_by_branch
     from git_knowledge.outputs.survey import survey
 
+    if team_writes_by_branch(session):
+        return 0
     entries = survey(session, session.files()).entries.values()
     return len(unmarked & {entry.capture.id for planned in entries for entry in planned if not entry.holding})

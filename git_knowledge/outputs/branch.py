@@ -7,12 +7,22 @@ from git_knowledge.git import branches
 from git_knowledge.git.objects import FILE, Node
 from git_knowledge.outputs.planning import Plan
 from git_knowledge.session import Session
+from git_knowledge.sync.remotes import has_remote
 
 _EXECUTABLE = 0o100755
 _REASON = "knowledge: apply --branch"
-_MESSAGE = (
-    "Write approved knowledge\n\nMade by `git knowledge apply --branch`, which replaces this commit when run again."
-)
+_SUBJECT = "Write approved knowledge"
+_MESSAGE = f"{_SUBJECT}\n\nMade by `git knowledge apply --branch`, which replaces this commit when run again."
+_RECENT_DAYS = 90
+
+
+def team_writes_by_branch(session: Session) -> bool:
+    """Whether such a branch is on the remote, or was merged lately. Files written here would then be in its way."""
+    git = session.repo.git
+    if not session.head or not has_remote(session):
+        return False
+    on_remote = branches.tip_subjects(git, f"refs/remotes/{session.remote}/")
+    return _SUBJECT in on_remote or branches.was_merged_lately(git, _SUBJECT, _RECENT_DAYS)
 
 
 def check_branch(session: Session, name: str) -> None:

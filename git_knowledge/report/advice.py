@@ -30,6 +30,12 @@ def disturbed_ids(disturbs: Iterable[Disturbance]) -> list[str]:
     return list(dict.fromkeys(item.capture.id for item in disturbs))
 
 
+def one_id(report: Report) -> str:
+    """For a command that takes one disturbed capture: its id if there is no other, else a placeholder."""
+    ids = disturbed_ids(report.disturbs)
+    return ids[0] if len(ids) == 1 else "ID"
+
+
 def awaiting_ids(captures: Iterable[Capture]) -> list[str]:
     return [capture.id for capture in captures if capture.status in ("staged", "disputed")]
 

@@ -19,8 +19,8 @@ Link = Callable[[Evidence], str | None]
 _MOST_QUOTES, _LONGEST_MESSAGE = 3, 600
 _MOST_UNFOLDED = 5
 _RECONFIRM = (
-    "If it still holds, run `git knowledge approve ID` on this branch. If not, `git knowledge add` what holds now, "
-    "and `git knowledge supersede ID NEW`. Then `git knowledge push`."
+    "If it still holds, run `git knowledge approve {0}` on this branch. If not, `git knowledge add` what holds now, "
+    "and `git knowledge supersede {0} NEW`. Then `git knowledge push`."
 )
 
 
@@ -54,11 +54,16 @@ def _comment(report: Report, entries: Sequence[str], quoted: int) -> str:
     disturbs, teaches = entries[: len(report.disturbs)], entries[len(report.disturbs) :]
     blocks = []
     if report.disturbs:
-        blocks += [f"### {advice.disturbs_heading(report)}", *disturbs, _RECONFIRM]
+        blocks += [f"### {advice.disturbs_heading(report)}", *disturbs, _RECONFIRM.format(advice.one_id(report))]
     if report.teaches:
         blocks += [f"### {advice.teaches_heading(report)}", *_folded(teaches)]
     if commands := advice.approval_commands(report, report.teaches[: len(teaches)]):
-        blocks += ["To approve, run this in any clone, without the ids that you do not want:", fenced(commands, "sh")]
+        blocks += [
+            "<details><summary>Approve from the command line</summary>",
+            "Run this in any clone, without the ids that you do not want:",
+            fenced(commands, "sh"),
+            "</details>",
+        ]
     left_out = _left_out(
         len(entries) - quoted, len(report.disturbs) - len(disturbs), len(report.teaches) - len(teaches)
     )

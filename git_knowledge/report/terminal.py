@@ -47,7 +47,7 @@ def _show_disturbed(console: Console, report: Report) -> None:
     console.out()
     console.out("Reconfirm what still holds, or supersede it, on the branch:")
     show_command(console, f"git knowledge approve {' '.join(advice.disturbed_ids(report.disturbs))}")
-    show_command(console, "git knowledge supersede OLD NEW")
+    show_command(console, f"git knowledge supersede {advice.one_id(report)} NEW")
 
 
 def _show_disturbance(console: Console, item: Disturbance) -> None:

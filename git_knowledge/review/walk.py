@@ -103,7 +103,7 @@ class _Walk:
         return key != "q"
 
     def _ask(self, preview: Preview) -> str:
-        possible = {"p": bool(preview.promotion), "b": bool(self.verdicts)}
+        possible = {"p": bool(preview.promoted_to), "b": bool(self.verdicts)}
         choices = {key: text for key, text in _ACTIONS.items() if possible.get(key, True)}
         question = ", ".join(text.split()[0].rstrip(":,") for text in choices.values()).capitalize()
         return self._console.choose(question, choices, flag=_INSTEAD, instant=True)

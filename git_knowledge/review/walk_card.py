@@ -33,8 +33,10 @@ def show_card(session: Session, capture: Capture, position: str, preview: Previe
             show_fact(console, "For" if step.type == "approve" else "Against", f"{step.by}, {step.at[:10]}", "magenta")
     show_lookalikes(console, lookalikes(session.store.index, capture))
     show_fact(console, "Writes", _destination(session, capture, preview))
-    if preview.promotion:
-        show_fact(console, "Promote", preview.promotion)
+    if preview.promoted_to:
+        show_fact(console, "Promote", f"p approves it, and adds a rule to {', '.join(preview.promoted_to)}")
+    elif preview.obstacle:
+        show_fact(console, "Promote", preview.obstacle)
     for warning in (*_warnings(session, capture), *preview.warnings):
         show_fact(console, "Warning", warning.replace(f"{capture.id} ", "it ", 1), "yellow")
 

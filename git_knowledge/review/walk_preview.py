@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -18,8 +18,10 @@ class Preview(NamedTuple):
     paths: list[str]
     #: What the plugins have against it.
     warnings: list[str]
-    #: What promoting it would do, or what stands in the way. Empty if no plugin promotes it.
-    promotion: str = ""
+    #: The further files to which promoting it would add a rule.
+    promoted_to: Sequence[str] = ()
+    #: Why it cannot be promoted, if a plugin says.
+    obstacle: str = ""
 
 
 class _Listener(Console):
@@ -45,8 +47,8 @@ class Previewer:
         try:
             further = [path for path in self._paths(capture, PROMOTE) if path not in paths]
         except KnowledgeError as error:
-            return Preview(paths, warnings, str(error))
-        return Preview(paths, warnings, f"p approves it, and adds a rule to {', '.join(further)}" if further else "")
+            return Preview(paths, warnings, obstacle=str(error))
+        return Preview(paths, warnings, further)
 
     def _paths(self, capture: Capture, options: Mapping[str, str]) -> list[str]:
         approved = as_approved(self._session, Approval(capture, options=options))

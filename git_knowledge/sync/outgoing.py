@@ -63,7 +63,7 @@ def build_outgoing(session: Session, remote: Remote, tips: Collection[str]) -> O
         notes=_outgoing_notes(
             session, folders, Notes(store.objects, notes_tip), Notes(store.objects, refs.get(remote.tracking[1]))
         ),
-        published=sorted(key for key in touched if key in local and local[key].status in VISIBLE),
+        published=sorted(key for key in touched if key in local and local[key].status in (*VISIBLE, "forgotten")),
         withheld=sorted(
             key for key, state in local.items() if state.status in VISIBLE and not state.private and not folders[key]
         ),

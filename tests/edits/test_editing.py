@@ -120,6 +120,16 @@ def test_headings_in_code_comments_and_front_matter_are_not_headings():
     ]
 
 
+def test_no_heading_is_lost_to_a_deep_list():
+    def nested(depth):
+        return "".join(f"{'  ' * level}- item\n" for level in range(depth)) + "\n# After\n"
+
+    assert [item.title for item in headings(nested(50))] == ["After"]
+    for text in (nested(51), nested(300), ">" * 5_000):
+        with pytest.raises(KnowledgeError, match="nested more than 50 deep"):
+            headings(text)
+
+
 def test_any_text_stays_text_in_markdown_and_reads_back():
     pieces = [
         "<b>",

@@ -192,6 +192,24 @@ def test_a_pull_says_when_there_is_something_to_write(origin, ready, pull, commi
     assert ours(ready.spawn("git", *pull)) == []
 
 
+@pytest.mark.parametrize("branch", ["open", "merged and deleted"])
+def test_a_pull_leaves_the_writing_to_a_team_that_does_it_by_pull_request(origin, ready, branch):
+    other = origin.clone("other")
+    other.run("approve", other.add(MANIFEST), "--no-write")
+    other.run("apply", "--branch", "updates")
+    if branch == "open":
+        other.git("push", "origin", "updates")
+    else:
+        other.git("merge", "updates")
+        other.run("approve", other.add("Never restart the worker by hand, because it holds a lease."), "--no-write")
+    other.commit()
+    other.git("push")
+    other.run("push")
+    assert ours(ready.spawn("git", "pull")) == []
+    assert "1 file, left to the team's pull request" in ready.run("status").out
+    assert "through a pull request" in ready.run("apply", "--yes").err
+
+
 @pytest.mark.parametrize("command", [["push"], ["pull"], ["knowledge", "sync"]])
 def test_a_dispute_is_told_when_it_arrives(origin, ready, command):
     key = ready.add(MANIFEST)

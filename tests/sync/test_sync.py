@@ -114,7 +114,8 @@ def test_forget_removes_the_text_for_everyone_and_sync_does_not_bring_it_back(te
     one.run("sync")
     two.run("sync")
     two.run("edit", key, "--statement", "The manifest always goes first.")
-    one.run("forget", key)
+    assert "git knowledge push" in one.run("forget", key).err
+    assert one.json("status")["unpublished"] == [key]
     for member in (one, two, one):
         member.run("sync")
     for repo in (one, two, team.origin):

@@ -12,7 +12,7 @@ from git_knowledge.display.verdicts import show_written
 from git_knowledge.edits.files import CommittedFiles
 from git_knowledge.errors import UsageError
 from git_knowledge.outputs.apply import adopt, plan_apply
-from git_knowledge.outputs.branch import check_branch, commit_to_branch, empty_branch
+from git_knowledge.outputs.branch import check_branch, commit_to_branch, empty_branch, team_writes_by_branch
 from git_knowledge.outputs.planning import Plan
 from git_knowledge.outputs.survey import Drift, survey
 from git_knowledge.session import Session
@@ -57,9 +57,7 @@ def run(session: Session, args: Namespace) -> int:
     elif args.branch:
         result |= _to_branch(session, plan, args.branch)
     else:
-        plan.confirm()
-        plan.carry_out("apply")
-        show_written(session.console, plan.paths)
+        _to_working_tree(session, plan)
     session.console.data(result)
     for item in found.drift:
         session.console.note(f"{item.describe()}, and stays so.")
@@ -81,6 +79,14 @@ def _adopt(session: Session) -> list[Drift]:
         now = [item.status for item in session.catalog.by_ids(list({item.capture.id for item in drift}))]
         session.console.out(f"Recorded: {now.count('approved'):,} approved, {now.count('rejected'):,} rejected.")
     return drift
+
+
+def _to_working_tree(session: Session, plan: Plan) -> None:
+    if plan.writes and team_writes_by_branch(session):
+        session.console.warn("your team writes these through a pull request; commit or `undo` yours before you pull it")
+    plan.confirm()
+    plan.carry_out("apply")
+    show_written(session.console, plan.paths)
 
 
 def _to_branch(session: Session, plan: Plan, name: str) -> dict[str, Any]:

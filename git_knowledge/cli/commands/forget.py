@@ -11,6 +11,7 @@ from git_knowledge.display.captures import show_statement
 from git_knowledge.outputs.survey import files_holding
 from git_knowledge.review.verdicts import forget
 from git_knowledge.session import Session
+from git_knowledge.sync.remotes import has_remote
 
 CONFIRMS = True
 
@@ -31,6 +32,8 @@ def run(session: Session, args: Namespace) -> None:
     for path in paths:
         session.console.note(f"{path} still holds its text: edit or delete that yourself.")
     session.console.note("`undo` cannot take this back, nor any earlier command.")
+    if not capture.private and has_remote(session):
+        session.console.note("To take it from the remote and your team's clones too: git knowledge push")
     if not capture.private:
         session.console.note(
             "Older commits of the knowledge refs still hold it. The manual's teams page says how to purge them."

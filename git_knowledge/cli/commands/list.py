@@ -31,3 +31,5 @@ def run(session: Session, args: Namespace) -> None:
         session.console.note("No capture matches.")
     else:
         session.console.note("There are no captures yet. Stage some with `git knowledge extract` or `bootstrap`.")
+    if not args.json and any(capture.status == "disputed" for capture in captures):
+        session.console.note("`git knowledge review` shows who disagrees, and your verdict settles it.")

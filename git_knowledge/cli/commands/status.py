@@ -10,6 +10,7 @@ from git_knowledge.health.setup import check_settings
 from git_knowledge.hooks.runner import has_runner
 from git_knowledge.model import STATUSES
 from git_knowledge.outputs.apply import plan_apply
+from git_knowledge.outputs.branch import team_writes_by_branch
 from git_knowledge.outputs.survey import Drift
 from git_knowledge.session import Session
 from git_knowledge.sync.outgoing import unpublished
@@ -46,8 +47,11 @@ def run(session: Session, args: Namespace) -> None:
         show_fact(console, "Drift", f"{item.describe()}; adopting {item.effect}")
     for finding in check_settings(session):
         show_fact(console, "Settings", finding.problem, "yellow")
+    left_to_team = bool(plan.paths) and team_writes_by_branch(session)
+    if left_to_team:
+        show_fact(console, "Unwritten", f"{count(len(plan.paths), 'file')}, left to the team's pull request")
     if not args.json:
-        _show_steps(session, counts, plan.paths, found.drift, sharing["unpublished"])
+        _show_steps(session, counts, [] if left_to_team else plan.paths, found.drift, sharing["unpublished"])
 
 
 def _show_withheld(session: Session, withheld: list[str]) -> None:
@@ -75,7 +79,7 @@ def _show_steps(
         (unwritten, "apply", f"write {count(len(unwritten), 'file')}"),
         (any(not item.holding for item in drift), "approve ID", "write a deleted capture again"),
         (drift, "apply --adopt", "take the drift into the record"),
-        (to_publish, "push", f"publish {count(len(to_publish), 'capture')}"),
+        (to_publish, "push", f"publish changes to {count(len(to_publish), 'capture')}"),
     ]
     due = [(command, purpose) for needed, command, purpose in steps if needed]
     if due:
