@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from git_knowledge.api import (
     Capture,
@@ -21,6 +21,9 @@ from git_knowledge.api import (
     hookimpl,
 )
 from git_knowledge_memory.layout import CONTEXT, FOLDER, MEMORY
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
 
 
 @hookimpl

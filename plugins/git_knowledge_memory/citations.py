@@ -24,13 +24,13 @@ def without_citations(text: str) -> str:
 
 
 def checked_citations(project: Project, text: str) -> tuple[list[Evidence], list[str]]:
-    """Evidence for each citation that holds, and the places of those that do not."""
+    """The lines of each citation that holds, and the places of those that do not."""
     claimed = _stems(re.sub(_CITATION, " ", text))
     held, failed = [], []
     for match in re.finditer(_CITATION, text):
         path, lines = match[1].removeprefix("./"), (int(match[2]), int(match[3] or match[2]))
         if len(claimed & _stems(_lines(project, path, lines))) >= max(2, min(len(claimed) // 4, 4)):
-            held.append(project.cite(path, lines))
+            held.append(Evidence(path=path, lines=lines))
         else:
             failed.append(Evidence(path=path, lines=lines).place)
     return held, failed

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from git_knowledge.api import Edit, Files, Finding, KnowledgeError, Project, count
@@ -11,13 +12,14 @@ from git_knowledge_memory.context import UNKNOWN, draft_context
 from git_knowledge_memory.editor import Editor
 from git_knowledge_memory.items import named_items
 from git_knowledge_memory.layout import CONTEXT, MEMORY
-from git_knowledge_memory.nodes import BadYaml, line_at, parse
+from git_knowledge_memory.nodes import BadYaml, parse
 from git_knowledge_memory.reading import parse_file
 from git_knowledge_memory.schema import Problem, context_problems, memory_problems
 from git_knowledge_memory.union import conflict_at
 
 _RULES = {CONTEXT: context_problems, MEMORY: memory_problems}
 _CONFLICT = "it has a merge conflict"
+_MOST_PROBLEMS = 1_000
 
 
 class Fault(NamedTuple):
@@ -50,7 +52,8 @@ def validate(project: Project, args: Namespace) -> int:
     for fault in faults:
         console.out(("bold", f"{fault.path}:{fault.line}"), f": {fault.problem}")
     checked = [path for path in _RULES if files.exists(path)]
-    console.out(f"{count(len(faults), 'problem')}." if faults else f"Valid: {', '.join(checked)}")
+    at_least = "At least " * (len(faults) >= _MOST_PROBLEMS)
+    console.out(f"{at_least}{count(len(faults), 'problem')}." if faults else f"Valid: {', '.join(checked)}")
     console.data({"valid": not faults, "checked": checked, "fixed": fixed, "problems": [f._asdict() for f in faults]})
     if fixable := sum(fault.fixable for fault in faults):
         console.note(f"`git knowledge memory validate --fix` repairs {fixable} of them.")
@@ -78,8 +81,10 @@ def _faults(files: Files) -> Iterator[Fault]:
         yield Fault(CONTEXT, 1, "it is missing; `git knowledge memory init` drafts it")
     for path in _RULES:
         if (text := files.read(path)) is not None:
-            for problem in sorted(_problems(path, text), key=lambda problem: problem.offset):
-                yield Fault(path, line_at(text, problem.offset), problem.message, problem.repair is not None)
+            line, counted = 1, 0
+            for problem in sorted(islice(_problems(path, text), _MOST_PROBLEMS), key=lambda problem: problem.offset):
+                line, counted = line + text.count("\n", counted, problem.offset), problem.offset
+                yield Fault(path, line, problem.message, problem.repair is not None)
 
 
 def _problems(path: str, text: str) -> Iterator[Problem]:

@@ -141,7 +141,7 @@ def _read(project: Project, path: str) -> str:
 
 
 def _load(loads: Any, text: str) -> dict[str, Any]:
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         return _table(loads(text))
     return {}
 

@@ -13,6 +13,7 @@ from ruamel.yaml.resolver import VersionedResolver
 
 _DEEPEST = 50
 _MOST_VALUES = 2_000_000
+_LONGEST = 10_000_000
 # knowject's own scripts read YAML 1.1, in which `no` and `1:30` are not text.
 _RESOLVER = VersionedResolver(version=(1, 1))
 
@@ -41,8 +42,9 @@ class Node:
     style: str = ""
     #: In a mapping, the key that it belongs to.
     key: Node | None = None
-    #: How many values it holds once aliases are followed.
+    #: How many values it holds, and how many levels of them, once aliases are followed.
     size: int = 1
+    depth: int = 0
 
     def get(self, *keys: str) -> Node:
         """The node that the keys lead to, or an empty one in the place of the last that is there."""
@@ -92,6 +94,8 @@ def line_at(text: str, offset: int) -> int:
 
 def parse(text: str) -> Node:
     """Works from the parser's events, because a round trip through ruamel.yaml is slow and respaces the whole file."""
+    if len(text) > _LONGEST:
+        raise BadYaml(f"found more than {_LONGEST:,} characters", _LONGEST)
     try:
         return _Builder(text).build(YAML(typ="safe").parse(text))
     except UnicodeEncodeError as error:
@@ -123,8 +127,8 @@ class _Builder:
                 self._add(self._scalar(event), event.anchor)
             elif isinstance(event, events.CollectionStartEvent):
                 self._open.append((event, []))
-                if len(self._open) > _DEEPEST:
-                    raise BadYaml(f"found more than {_DEEPEST} levels of nesting", event.start_mark.index)
+                if len(self._open) > _DEEPEST + 1:
+                    raise _too_deep(event.start_mark.index)
             elif isinstance(event, events.CollectionEndEvent):
                 opening, children = self._open.pop()
                 self._add(_collection(opening, children, event), opening.anchor)
@@ -155,14 +159,21 @@ class _Builder:
         return replace(target, start=start, end=event.end_mark.index, style=style, key=None)
 
 
+def _too_deep(offset: int) -> BadYaml:
+    return BadYaml(f"found more than {_DEEPEST} levels of nesting", offset)
+
+
 def _collection(opening: Any, children: list[Node], closing: Any) -> Node:
     start, size = opening.start_mark.index, 1 + sum(child.size for child in children)
     if size > _MOST_VALUES:
         raise BadYaml(f"found more than {_MOST_VALUES:,} values", start)
+    depth = 1 + max((child.depth for child in children), default=0)
+    if depth > _DEEPEST:
+        raise _too_deep(start)
     value = _fields(children) if isinstance(opening, events.MappingStartEvent) else children
     if opening.flow_style:
-        return Node(value, start, closing.end_mark.index, "flow", size=size)
-    return Node(value, start, children[-1].end, size=size)
+        return Node(value, start, closing.end_mark.index, "flow", size=size, depth=depth)
+    return Node(value, start, children[-1].end, size=size, depth=depth)
 
 
 def _fields(children: list[Node]) -> dict[str, Node]:

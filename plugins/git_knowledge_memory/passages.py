@@ -13,7 +13,7 @@ from git_knowledge.api import is_ours, one_line
 _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n---[ \t]*(?=\n)", re.DOTALL)
 # Table rows, reStructuredText directives, images, tasks and imports.
 _NOT_PROSE = re.compile(r"\||\.\. |:::|!!!|\[?!\[(?!\w+\])|\[[ xX]\] |@\S+$|<")
-_MARKUP = re.compile(r"(`+).+?\1|!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])|\*\*|<!--.*?-->|^\[!\w+\]")
+_MARKUP = re.compile(r"(`+).+?\1|!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])|\*\*|<!--.*?-->|^\[!\w+\]")
 _LONGEST = 5_000
 
 

@@ -10,28 +10,24 @@ from pathlib import Path
 from git_knowledge.api import (
     LINES,
     PROJECT,
-    Capture,
     Evidence,
-    Filter,
     KnowledgeError,
     Project,
     Proposal,
     Skip,
     Source,
     capitalised,
-    contradictions,
     decode_text,
     is_off_limits,
 )
 from git_knowledge_memory.citations import checked_citations, without_citations
-from git_knowledge_memory.layout import MEMORY
 from git_knowledge_memory.passages import Passage, passages
 from git_knowledge_memory.precedence import Rank, confidence_of, is_document, rank_of, strongest
+from git_knowledge_memory.ranking import best
 from git_knowledge_memory.rules import pick
 from git_knowledge_memory.selecting import SCANNED, select
 
 _THRESHOLD = 0.55
-_DEFAULT_LIMIT = 25
 _LARGEST_DOCUMENT = 1_000_000
 _MOST_SHOWN = 12
 
@@ -45,43 +41,21 @@ def propose(project: Project, source: Source) -> Iterator[Proposal | Skip]:
         found = list(_from_files(project, source, select(project, checked, must_exist=source.kind == "files")))
     proposals = [replace(item, origin=f"memory {source.kind}") for item in found if isinstance(item, Proposal)]
     yield from (item for item in found if isinstance(item, Skip))
-    yield from _best(project, source, proposals)
+    for item in best(project, source, proposals):
+        yield _as_seen(project, item) if isinstance(item, Proposal) else item
     if not proposals:
         names = ", ".join(checked[:_MOST_SHOWN]) + (", ..." if checked[_MOST_SHOWN:] else "")
         advice = "Name other sources with --files or --summary, or lower --threshold."
         yield Skip(reason="nothing found", detail=f"no rule, decision or lesson in {names}. {advice}")
 
 
-def _best(project: Project, source: Source, proposals: list[Proposal]) -> Iterator[Proposal | Skip]:
-    """Leaves out what a stronger source contradicts and, unless the user set a limit, all but a reviewable number."""
-    statements = [item.statement for item in proposals]
-    ranks = [strongest(evidence.path for evidence in item.evidence) for item in proposals]
-    rivals: list[Proposal | Capture] = [*proposals, *_approved_against(project, statements)]
-    stronger = {
-        weak: rivals[strong]
-        for weak, strong in contradictions(statements, [item.statement for item in rivals])
-        if ranks[weak] < strongest(evidence.path for evidence in rivals[strong].evidence if evidence.path != MEMORY)
-    }
-    for weak, rival in stronger.items():
-        where = next(evidence.place for evidence in rival.evidence if evidence.path)
-        detail = f"{where} is a stronger source, and says: {rival.statement}"
-        yield Skip(reason="outranked", detail=detail, statement=statements[weak])
-    standing = [place for place in range(len(proposals)) if place not in stronger]
-    standing.sort(key=lambda place: -proposals[place].score)
-    limit = len(standing) if source.limit else _DEFAULT_LIMIT
-    yield from (proposals[place] for place in standing[:limit])
-    for place in standing[limit:]:
-        yield Skip(reason="over the limit", detail=f"it is not among the best {limit}", statement=statements[place])
-    if standing[limit:]:
-        project.console.note(f"These are the best {limit} of {len(standing)}; --limit gives more.")
-
-
-def _approved_against(project: Project, statements: Sequence[str]) -> list[Capture]:
-    """The approved captures that contradict one of the statements, and whose sources still say what they did."""
-    approved = project.captures(Filter(statuses=("approved",), applying=True)) if statements else []
-    places = {place for _, place in contradictions(statements, [capture.statement for capture in approved])}
-    checked = project.verify([approved[place] for place in sorted(places)])
-    return [found.capture for found in checked if found.citation in ("intact", "moved")]
+def _as_seen(project: Project, item: Proposal) -> Proposal:
+    """Citing asks git about the whole file, so it waits until a proposal is known to be wanted."""
+    evidence = (
+        project.cite(cited.path, cited.lines) if cited.path and cited.lines and not cited.commit else cited
+        for cited in item.evidence
+    )
+    return replace(item, evidence=tuple(evidence))
 
 
 def _from_files(project: Project, source: Source, paths: Sequence[str]) -> Iterator[Proposal | Skip]:
@@ -176,7 +150,7 @@ def _from_passage(project: Project, source: Source, path: str, rank: Rank, passa
     if rank == Rank.PASTED:
         own = Evidence(type="conversation", source=os.path.basename(path) or "a summary", quote=found.statement)
     else:
-        own = project.cite(path, passage.lines)
+        own = Evidence(path=path, lines=passage.lines)
     remarks = [f"{place} does not bear it out" for place in failed] + [found.why] * source.explain
     return Proposal(
         statement=capitalised(found.statement),

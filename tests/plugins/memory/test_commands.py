@@ -14,7 +14,7 @@ WEB = {"name": "shop", "dependencies": {"react": "1", "antd": "1"}, "devDependen
     ("files", "expected"),
     [
         ({}, ("repo", "backend-only", "unknown")),
-        ({"package.json": "{broken", "pyproject.toml": "[["}, ("repo", "backend-only", "pip")),
+        ({"package.json": "[" * 9_999, "pyproject.toml": "[["}, ("repo", "backend-only", "pip")),
         ({"pyproject.toml": '[project]\nname = "no"\n', "uv.lock": "", "a.py": ""}, ("no", "backend-only", "uv")),
         ({"package.json": json.dumps(WEB), "yarn.lock": "", "a.tsx": ""}, ("shop", "frontend-only", "yarn")),
         ({"web/package.json": json.dumps(WEB), "requirements.txt": "flask", "a.py": ""}, ("repo", "full-stack", "pip")),
@@ -52,11 +52,18 @@ def test_validate_gives_the_line_of_each_broken_rule(old_kiln):
         ("  owner: storage", "\towner: storage", 19, "invalid YAML"),
         ("  owner: storage", "  owner: \x07", 19, "control character"),
         ("  owner: storage", "  owner: " + "[" * 99 + "]" * 99, 19, "nesting"),
+        ("[ann,   bo]", "[&a0 x" + "".join(f", &a{n + 1} [*a{n}]" for n in range(60)) + "]", 27, "nesting"),
+        ("[ann,   bo]", "x" * 10_000_000, 27, "10,000,000 characters"),
     ]
     for old, new, line, words in faults:
         old_kiln.write(old_kiln.FILE, old_kiln.BY_HAND.replace(old, new))
         (problem,) = old_kiln.json("memory", "validate", status=1)["problems"]
         assert problem["line"] == line and words in problem["problem"]
+
+
+def test_validate_stops_at_a_thousand_problems(old_kiln):
+    old_kiln.write(old_kiln.FILE, f"a: &a {{source_refs: [{'1,' * 1_000}]}}\nitems: [{'*a,' * 1_000}]\n")
+    assert old_kiln.run("memory", "validate", status=1).out.endswith("At least 1,000 problems.\n")
 
 
 def test_fix_repairs_only_what_is_wrong(old_kiln):
@@ -87,9 +94,8 @@ def test_import_brings_items_into_the_record_once(old_kiln):
     [
         ("\n", "\r\n"),
         ('"2020-03-02"', "2020-03-02"),
-        ("  tags: [Uploads, retry_queue]\n", ""),
-        ("  status: active", "  status: Stale"),
-        ("  status: active", "  status: superseded"),
+        ("  status: active\n  tags: [Uploads, retry_queue]", "  status: Stale"),
+        ("  status: active", "  status: Superseded"),
         ("type: lesson", "type: musing"),
         ("line_end: 1", "line_end: 900"),
         ("path: kiln/", "path: ./kiln/"),
