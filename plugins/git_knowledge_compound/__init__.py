@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from git_knowledge.api import (
     Command,
@@ -19,8 +19,11 @@ from git_knowledge.api import (
     Source,
     hookimpl,
 )
-from git_knowledge_compound.layout import ADR_FOLDERS, FOLDER, SPEC_FILES, Layout, may_be_record
+from git_knowledge_compound.layout import ADR_FOLDERS, FOLDER, Layout, may_be_record
 from git_knowledge_compound.roles import NAME, role_of
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
 
 
 @hookimpl
@@ -48,12 +51,14 @@ def knowledge_revise(
     cited = {item.evidence[0].path or "" for item in proposals if item.origin != NAME and item.evidence}
     if not source.revision or not any(map(may_be_record, cited)):
         return None
-    mined = cited & Layout(project).adr_files(source.revision).keys()
+    layout = Layout(project)
+    mined = cited & layout.adr_files(source.revision).keys()
     if not mined:
         return None
     from git_knowledge_compound.proposing.repeats import without_repeats
+    from git_knowledge_compound.writing.workspace import Workspace
 
-    return without_repeats(source, proposals, project.files(source.revision), mined)
+    return without_repeats(source, proposals, Workspace(project.files(source.revision), layout), mined)
 
 
 @hookimpl
@@ -61,7 +66,7 @@ def knowledge_output(project: Project) -> Output:
     layout = Layout(project)
     return Output(
         paths=layout.own_files,
-        shared=(*layout.skills.values(), *SPEC_FILES) if layout.in_use else (),
+        shared=layout.shared_files if layout.in_use else (),
         default=layout.in_use,
         accepts=lambda capture: role_of(capture) is not None,
     )
@@ -79,6 +84,8 @@ def knowledge_holdings(project: Project, files: Files) -> Iterable[Holding | Ski
 
 @hookimpl
 def knowledge_plan(project: Project, files: Files, entries: Sequence[Entry]) -> Iterable[Edit]:
+    if not entries and not files.exists(Layout(project).base):
+        return ()
     from git_knowledge_compound.writing.planning import plan
 
     return plan(project, files, entries)
@@ -86,6 +93,35 @@ def knowledge_plan(project: Project, files: Files, entries: Sequence[Entry]) -> 
 
 @hookimpl
 def knowledge_commands() -> list[Command]:
-    from git_knowledge_compound.commands import COMMANDS
+    return [
+        Command(
+            name="compound init",
+            help="Create CONTEXT.md, the wiki, the other logs and an ADR template. Files that exist are left alone.",
+            run="git_knowledge_compound.commands:init",
+            confirms=True,
+        ),
+        Command(
+            name="compound run",
+            help="Extract, review and write a merged branch's cycle. With --yes, every capture is approved.",
+            run="git_knowledge_compound.commands:run",
+            configure=_configure_run,
+            confirms=True,
+        ),
+        Command(
+            name="compound health",
+            help="Report knowledge that is due another look. Exits 1 on FAIL.",
+            run="git_knowledge_compound.commands:health",
+            configure=_configure_health,
+        ),
+    ]
 
-    return COMMANDS
+
+def _configure_run(parser: ArgumentParser) -> None:
+    parser.add_argument("revision", nargs="?", metavar="REV", help="a merge or a merged branch; by default the last")
+    parser.add_argument("--commit", action="store_true", help="commit the files written, and nothing else")
+
+
+def _configure_health(parser: ArgumentParser) -> None:
+    parser.add_argument("--record-cycle", action="store_true", help="first count a cycle that has no wiki entry")
+    parser.add_argument("--record-run", action="store_true", help="first record this as the periodic check")
+    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from datetime import UTC, date, datetime
+from importlib.resources import files as resources
 
-from git_knowledge.api import Command, Edit, KnowledgeError, Project, count
+from git_knowledge.api import Edit, KnowledgeError, Project, count
+from git_knowledge_compound.health import FAIL, PASS, WARN, Health
 from git_knowledge_compound.layout import Layout
+from git_knowledge_compound.run import CycleRun, sources_for
+from git_knowledge_compound.state import HealthState
+from git_knowledge_compound.writing import context, debt, wiki
 
 _LEVEL_STYLES = {"PASS": "green", "WARN": "yellow", "FAIL": "red"}
 _CALIBRATION = """# Calibration
@@ -25,11 +30,7 @@ def _set_up(project: Project) -> Layout:
     return layout
 
 
-def _init(project: Project, args: Namespace) -> None:
-    from importlib.resources import files as resources
-
-    from git_knowledge_compound.writing import context, debt, wiki
-
+def init(project: Project, args: Namespace) -> None:
     layout, files = Layout(project), project.files()
     texts = {
         layout.context: context.OPENING,
@@ -51,14 +52,7 @@ def _init(project: Project, args: Namespace) -> None:
         project.console.out(f"{layout.base} is set up already.")
 
 
-def _configure_run(parser: ArgumentParser) -> None:
-    parser.add_argument("revision", nargs="?", metavar="REV", help="a merge or a merged branch; by default the last")
-    parser.add_argument("--commit", action="store_true", help="commit the files written, and nothing else")
-
-
-def _run(project: Project, args: Namespace) -> None:
-    from git_knowledge_compound.run import CycleRun, sources_for
-
+def run(project: Project, args: Namespace) -> None:
     layout = _set_up(project)
     sources = sources_for(project, layout, args.revision)
     results = [CycleRun(project, layout, source).run(commit=args.commit) for source in sources]
@@ -67,15 +61,7 @@ def _run(project: Project, args: Namespace) -> None:
     project.console.data({"cycles": results})
 
 
-def _configure_health(parser: ArgumentParser) -> None:
-    parser.add_argument("--record-cycle", action="store_true", help="first count a cycle that has no wiki entry")
-    parser.add_argument("--record-run", action="store_true", help="first record this as the periodic check")
-    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
-
-
-def _health(project: Project, args: Namespace) -> int:
-    from git_knowledge_compound.health import FAIL, PASS, WARN, Health
-
+def health(project: Project, args: Namespace) -> int:
     layout, console, today = _set_up(project), project.console, datetime.now(UTC).date()
     if args.record_cycle or args.record_run:
         _record(project, layout, args, today)
@@ -90,34 +76,9 @@ def _health(project: Project, args: Namespace) -> int:
 
 
 def _record(project: Project, layout: Layout, args: Namespace, today: date) -> None:
-    from git_knowledge_compound.state import HealthState
-
     state = HealthState.parse(layout.state, project.files().read(layout.state))
     if args.record_cycle:
         state.record_cycles(1, today.isoformat())
     if args.record_run:
         state.record_run(today.isoformat())
     project.write([Edit(layout.state, state.text)], ask=False, show=False)
-
-
-COMMANDS = [
-    Command(
-        name="compound init",
-        help="Create CONTEXT.md, the wiki, the other logs and an ADR template. Files that exist are left alone.",
-        run=_init,
-        confirms=True,
-    ),
-    Command(
-        name="compound run",
-        help="Extract, review and write a merged branch's cycle. With --yes, every capture is approved.",
-        run=_run,
-        configure=_configure_run,
-        confirms=True,
-    ),
-    Command(
-        name="compound health",
-        help="Report knowledge that is due another look. Exits 1 on FAIL.",
-        run=_health,
-        configure=_configure_health,
-    ),
-]

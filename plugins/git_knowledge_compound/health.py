@@ -11,7 +11,7 @@ from git_knowledge.api import Filter, KnowledgeError, Project, count
 from git_knowledge_compound.adr.record import Record, records
 from git_knowledge_compound.dates import dates_in, first_date
 from git_knowledge_compound.layout import SPEC_ADRS, Layout, may_be_record
-from git_knowledge_compound.markup import Document, Label
+from git_knowledge_compound.markup import Document, Label, commented_id
 from git_knowledge_compound.state import HealthState
 from git_knowledge_compound.writing.gotchas import Gotcha, gotchas, live_gotchas
 from git_knowledge_compound.writing.workspace import Workspace
@@ -152,7 +152,10 @@ def _anywhere(record: Record, name: str) -> Label | None:
 
 
 def _assumptions(document: Document) -> Iterator[Problem]:
+    """What we wrote down from a retrospective, such as "we assumed one region, but", is no open assumption."""
+    ours = {n for item in gotchas(document) if item.capture for n in range(item.start + 1, item.end + 1)}
     for number, line in enumerate(document.lines, 1):
-        if match := re.search(r"\b(?:assumed|T4)\b", line, re.IGNORECASE):
+        match = re.search(r"\b(?:assumed|T4)\b", line, re.IGNORECASE)
+        if match and (match[0] in ("ASSUMED", "T4") or not (number in ours or commented_id(line))):
             start = max(line.rfind(" ", 0, max(match.start() - 40, 0)), 0)
             yield Problem("UNRESOLVED_ASSUMPTION", document.path, number, line[start : start + 120].strip())

@@ -67,6 +67,11 @@ class Layout:
         return {path.split("/")[-2]: path for path in reversed(paths)}
 
     @property
+    def shared_files(self) -> tuple[str, ...]:
+        """Other people's files, in which we write some lines."""
+        return (*self.skills.values(), *SPEC_FILES)
+
+    @property
     def gotcha_files(self) -> list[str]:
         return [*self.skills.values(), self.context]
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from git_knowledge.api import Heading, KnowledgeError, headings, marker, one_line, plain_markdown
 
@@ -40,6 +41,7 @@ class Label(NamedTuple):
     column: int
 
 
+_Block = TypeVar("_Block", Heading, Paragraph)
 _headings = lru_cache(maxsize=16)(headings)
 
 
@@ -73,15 +75,24 @@ def _hidden(text: str) -> frozenset[int]:
     return frozenset(number for block in blocks if block for number in range(*block))
 
 
+def _within(blocks: list[_Block], section: Heading) -> list[_Block]:
+    first, last = (bisect_left(blocks, line, key=lambda block: block.start) for line in (section.body, section.end))
+    return blocks[first:last]
+
+
 class Document:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.lines = text.removesuffix("\n").split("\n") if text else []
         self._ending = "\n" if text.endswith("\n") or not text else ""
+        self._joined = (list(self.lines), text)
 
     @property
     def text(self) -> str:
-        return "\n".join(self.lines) + self._ending if self.lines else ""
+        """Joined only after a change, since every look at the structure asks for it."""
+        if self._joined[0] != self.lines:
+            self._joined = (list(self.lines), "\n".join(self.lines) + self._ending if self.lines else "")
+        return self._joined[1]
 
     @property
     def whole(self) -> Heading:
@@ -89,17 +100,16 @@ class Document:
 
     def sections(self, name: str = "", within: Heading | None = None) -> list[Heading]:
         """Those whose titles start with a match for the pattern, in any case and after any numbering."""
-        within = within or self.whole
         return [
             heading
-            for heading in _headings(self.text)
-            if within.body <= heading.start < within.end
-            and re.match(name, re.sub(_NUMBERING, "", heading.title, flags=re.IGNORECASE), re.IGNORECASE)
+            for heading in _within(_headings(self.text), within or self.whole)
+            if re.match(name, re.sub(_NUMBERING, "", heading.title, flags=re.IGNORECASE), re.IGNORECASE)
         ]
 
     def section(self, name: str, within: Heading | None = None) -> Heading | None:
         """The first of the highest level. The document's own title does not count."""
-        found = [heading for heading in self.sections(name, within) if heading != self.title]
+        title = self.title
+        found = [heading for heading in self.sections(name, within) if heading != title]
         return min(found, key=lambda heading: heading.level, default=None)
 
     @property
@@ -111,9 +121,7 @@ class Document:
         return replace(section, end=next((inner.start for inner in self.sections(within=section)), section.end))
 
     def paragraphs(self, section: Heading | None) -> list[Paragraph]:
-        if section is None:
-            return []
-        return [item for item in _paragraphs(self.text) if section.body <= item.start < section.end]
+        return _within(_paragraphs(self.text), section) if section else []
 
     def visible(self, section: Heading | None = None) -> Iterator[tuple[int, str]]:
         """The numbered lines that are neither code nor commented out."""

@@ -35,6 +35,8 @@ SIGHTINGS = {
     RESOLVED: "existing resolved",
 }
 
+#: The chore of closing a debt.
+RESOLVE = "resolve debt"
 #: The chore of moving a gotcha's `last_seen` forward. Its details give the gotcha's id as TARGET, and its CLAIM.
 REFRESH, CLAIM = "refresh gotcha", "claim"
 
@@ -63,6 +65,10 @@ def is_local(text: str) -> bool:
 def is_general(text: str) -> bool:
     """Whether a sentence says that it holds beyond the feature at hand."""
     return bool(re.search(_GENERAL, text, re.IGNORECASE)) and not is_local(text)
+
+
+def is_promotion(capture: Capture) -> bool:
+    return capture.details.get(CHORE) == PROMOTE
 
 
 def role_of(capture: Capture) -> Role | None:

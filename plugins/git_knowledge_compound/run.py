@@ -9,10 +9,10 @@ from typing import Any
 
 from git_knowledge.api import Capture, Entry, Filter, KnowledgeError, Project, Source, count
 from git_knowledge_compound.cycles import SUBJECT, changes_of, cycle_slug, is_bookkeeping
-from git_knowledge_compound.layout import SPEC_FILES, Layout
-from git_knowledge_compound.roles import NAME, role_of
+from git_knowledge_compound.layout import Layout
+from git_knowledge_compound.roles import NAME, is_promotion, role_of
 from git_knowledge_compound.writing import wiki
-from git_knowledge_compound.writing.planning import Planner, is_promotion
+from git_knowledge_compound.writing.planning import Planner
 from git_knowledge_compound.writing.workspace import Workspace
 
 _MOST_STEPS_BACK = 20
@@ -59,11 +59,10 @@ class CycleRun:
         self._source = source
         self._cycle = source.cycle
         self._slug = cycle_slug(source.cycle.name)
-        self._shared = [*layout.skills.values(), *SPEC_FILES]
 
     def run(self, *, commit: bool) -> dict[str, Any]:
         """Returns what `--json` prints for this cycle."""
-        edited = self._uncommitted(self._shared) if commit else []
+        edited = self._uncommitted(self._layout.shared_files) if commit else []
         was_done = self._has_entry() and not self._to_review() and not self._unwritten()
         written: list[str] = []
         if was_done:
@@ -158,7 +157,8 @@ class CycleRun:
         project, files = self._project, self._project.files()
         ids = {capture.id for capture in self._captures("approved")}
         held = [holding.path for key, holdings in project.written().items() if key in ids for holding in holdings]
-        untouched = {files.real_path(path) for path in self._shared if path not in edited and files.exists(path)}
+        shared = filter(files.exists, self._layout.shared_files)
+        untouched = {files.real_path(path) for path in shared if path not in edited}
         own = {files.real_path(path) for path in self._uncommitted(self._layout.own_files)}
         paths = sorted({*own, *map(files.real_path, self._uncommitted([*written, *held]))})
         ignored = project.ignored(paths)

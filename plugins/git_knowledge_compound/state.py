@@ -24,10 +24,13 @@ class HealthState:
         hint = "correct it, or delete it to start counting again"
         try:
             fields = json.loads(text)
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            raise KnowledgeError(f"{path} is nested too deeply", hint) from None
+        except ValueError as error:
             raise KnowledgeError(f"{path} is not valid JSON: {error}", hint) from None
-        if not isinstance(fields, dict) or type(fields.get(_COUNT, 0)) is not int:
-            raise KnowledgeError(f"{path} must be an object in which {_COUNT} is a whole number", hint)
+        cycles = fields.get(_COUNT, 0) if isinstance(fields, dict) else None
+        if type(cycles) is not int or not 0 <= cycles < 10**9:
+            raise KnowledgeError(f"{path} must be an object in which {_COUNT} is a count", hint)
         if fields.get("schema_version", 1) != 1:
             raise KnowledgeError(f"{path} has a schema_version other than 1", "upgrade git-knowledge")
         return cls(fields)

@@ -14,6 +14,7 @@ from git_knowledge_compound.words import is_blank, says
 
 CONTEXT = r"context|background|problem"
 DECISION = r"(?:the )?decisions?(?: outcome)?\W*(?:$|\(|and\b)"
+GLOSSARY = r"definitions|terminology|terms\W*$|glossary"
 CONSEQUENCES = r"(?:(?:positive|negative) )?consequences"
 ALTERNATIVES = r"alternatives|(?:considered|rejected) (?:options|alternatives)|options considered"
 RETROSPECTIVE = r"(?:cycle )?retrospective"
@@ -26,7 +27,7 @@ _SUPERSEDED = r"super[sc]ee?ded"
 _SUPERSEDES = r"super[sc]edes"
 _STATUSES = {
     "accepted": "accepted",
-    "proposed": "proposed|draft",
+    "proposed": "proposed|draft|pending|(?:in|under) (?:review|discussion)",
     "deferred": "deferred|on hold",
     "rejected": "rejected|withdrawn|abandoned",
     "deprecated": "deprecated|obsolete|retired",
@@ -84,9 +85,24 @@ class Record:
 
     def paragraphs(self, *names: str) -> list[Paragraph]:
         """Those of the named parts that are filled in."""
-        parts = (part for name in names for part in self.document.sections(name, self.section))
-        found = (item for part in parts if part != self.document.title for item in self.document.paragraphs(part))
+        title = self.document.title
+        parts = (part for name in names for part in self.document.sections(name, self.section) if part != title)
+        found = (item for part in parts for item in self.document.paragraphs(part))
         return [item for item in dict.fromkeys(found) if not is_blank(item.text)]
+
+    @property
+    def decision_part(self) -> Heading | None:
+        """Some teams call it the proposal, and keep that name once it is accepted."""
+        return self.part(DECISION) or (self.part(r"proposal\W*$") if self.value("status") else None)
+
+    @property
+    def decision_paragraphs(self) -> list[Paragraph]:
+        """MADR keeps its consequences below the decision, so subsections count only if there is nothing above them."""
+        part = self.decision_part
+        for section in (self.document.opening(part), part) if part else ():
+            if found := [item for item in self.document.paragraphs(section) if not is_blank(item.text)]:
+                return found
+        return []
 
     def value(self, name: str) -> str:
         """A label's value or, if the name is a heading, the text below it."""
@@ -109,20 +125,26 @@ class Record:
     def is_retired(self) -> bool:
         return self.status in ("superseded", "deprecated")
 
-    @property
+    @cached_property
     def successor(self) -> str:
         """How it refers to the record that replaces it, or ""."""
         return self._link(f"(?:{_SUPERSEDED}|replaced) by")
 
+    @cached_property
+    def _predecessor(self) -> str:
+        return self._link(_SUPERSEDES)
+
     def replaces(self, other: Record) -> bool:
-        return other.is_meant_by(self._link(_SUPERSEDES)) or self.is_meant_by(other.successor)
+        if not (self._predecessor or other.successor):
+            return False
+        return other.is_meant_by(self._predecessor) or self.is_meant_by(other.successor)
 
     def retires(self, other: Record) -> bool:
         """Whether it is in force and replaces all of the other, even if nobody has marked that one so."""
-        is_neighbour = posixpath.dirname(self.document.path) == posixpath.dirname(other.document.path)
-        if self.name == other.name or not is_neighbour or self.status != "accepted" or not self.replaces(other):
+        if not self.replaces(other) or self.name == other.name or self.status != "accepted":
             return False
-        return not says(r"part|section", f"{self.value('status')} {self._link(_SUPERSEDES)}")
+        is_neighbour = posixpath.dirname(self.document.path) == posixpath.dirname(other.document.path)
+        return is_neighbour and not says(r"part|section", f"{self.value('status')} {self._predecessor}")
 
     def is_meant_by(self, reference: str) -> bool:
         if files := re.findall(r"[^\s/(\[`]+\.md\b", reference):
@@ -156,4 +178,4 @@ def records(document: Document) -> list[Record]:
         return several
     name = re.sub(_TITLE_PREFIX, "", prose(title.title), flags=re.IGNORECASE) if title else ""
     record = Record(document, document.whole, name)
-    return [record] if record.part(DECISION) else []
+    return [record] if record.decision_part else []

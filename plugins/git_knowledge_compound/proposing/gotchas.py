@@ -15,6 +15,8 @@ from git_knowledge_compound.writing.gotchas import Gotcha
 
 _OTHER_BUSINESS = rf"went well|worked|debt|signal|that held|{PATTERN_LABEL}|{SPEC_LABELS}"
 _PRAISE = r"(?:went|worked) (?:\w+ )?(?:well|smoothly|as (?:planned|expected))|paid off|PATTERN-DEBT-"
+#: A surprise that needs no warning.
+_RELIEF = r"(?:cleanly|gracefully|seamlessly) handle|just worked|(?:easier|simpler) than (?:we )?(?:expected|thought)"
 _REMEDY = r"differently|next time"
 _PLACE = r"([\w./-]+\.\w+):(\d{1,7})(?:-(\d{1,7}))?"
 
@@ -61,7 +63,8 @@ def _seen_again(gotcha: Gotcha, remark: Remark, reading: Reading, cycle: str) ->
 
 def _is_gotcha(remark: Remark) -> bool:
     is_praise = says(_PRAISE, remark.text) and not remark.says(r"but\b|surpris")
-    return not says(_OTHER_BUSINESS, remark.label) and not is_praise
+    is_relief = says(_RELIEF, remark.text) and not says(r"but\b|not\b|never|only|\w+n't", remark.text)
+    return not (says(_OTHER_BUSINESS, remark.label) or is_praise or is_relief)
 
 
 def _answers(remedy: Remark, surprise: Remark) -> bool:

@@ -9,29 +9,12 @@ from dataclasses import dataclass, field
 from git_knowledge.api import Proposal, capitalised, sentences, slug
 from git_knowledge_compound import roles
 from git_knowledge_compound.adr.record import CONSEQUENCES, DEBTS, RETROSPECTIVE
+from git_knowledge_compound.bug_classes import COMMON, pattern_key
 from git_knowledge_compound.markup import Paragraph
 from git_knowledge_compound.proposing.reading import Reading, split_label
 from git_knowledge_compound.words import abridged, affirms, full_stop, says
 
 PATTERN_LABEL = r"bug (?:pattern|class)|pattern$"
-#: Classes of bug that need no label to be recognised.
-_COMMON = {
-    "race-condition": r"race conditions?|data races?|(?:a|the|another) race\b|TOCTOU",
-    "deadlock": r"deadlock",
-    "resource-leak": r"(?:memory|connection|handle|descriptor|socket|resource) leak|leak(?:s|ed) memory",
-    "off-by-one": r"off.by.one",
-    "n-plus-one-query": r"N ?\+ ?1 (?:quer|select|request|call)",
-    "endless-retry": r"(?:endless|infinite|unbounded) retr|retr(?:y|ies|ied) (?:forever|without (?:a )?limit)",
-    "swallowed-error": r"swallow\w* (?:\w+ )?(?:error|exception)|(?:error|exception)s? (?:\w+ ){1,2}swallowed",
-    "stale-cache": r"stale cache|cache (?:\w+ ){1,2}stale",
-    "missing-timeout": r"missing timeout|(?:had|has|with) no timeout",
-    "null-dereference": r"null (?:pointer|dereference)|nil pointer|NullPointerException",
-    "time-zone-bug": r"time ?zone (?:bug|mismatch|error)|naive datetime",
-    "integer-overflow": r"integer overflow",
-    "injection": r"(?:SQL|shell|command) injection",
-    "path-traversal": r"(?:path|directory) traversal",
-    "flaky-test": r"flaky tests?|test flakes?",
-}
 _DEBT_ID = r"\bPATTERN-DEBT-(\w+(?:-\w+)*)"
 _NAMED = rf"(?:{PATTERN_LABEL}|pattern)\W{{0,3}}[:—–] ?[`\"“]?(\w[\w +-]{{1,50}}?)[`\"”]?(?:[:.,;(—–]| - |$)"
 _PREVENTED = r"(?:avoid|prevent|impossible|guards? against|protects?|rules? out|safe from|immune|could|might|risk of)"
@@ -71,13 +54,6 @@ def patterns(readings: Sequence[Reading], cycle: str, known: Sightings) -> Itera
     yield from found.values()
 
 
-def pattern_key(name: str) -> str:
-    """The slug of a pattern, which is the same for all the names of a common one."""
-    key = slug(name, 50)
-    words = key.replace("-", " ")
-    return next((common for common, pattern in _COMMON.items() if re.fullmatch(rf"(?:{pattern})\w*", words)), key)
-
-
 def _spelled(name: str) -> str:
     return "[ -]".join(map(re.escape, name.split("-")))
 
@@ -93,14 +69,16 @@ def _mentioned(paragraph: Paragraph, known: Sightings) -> Iterator[tuple[str, st
         return
     named = re.match(_NAMED, text, re.IGNORECASE)
     if names := [named[1]] if named else re.findall(_DEBT_ID, text):
-        yield from ((key, abridged(split_label(text)[1]), True) for name in names if (key := pattern_key(name)))
+        # A number names no class of bug, unless it is that of a debt in the register.
+        keys = (key for key in map(pattern_key, names) if key and (key in known.debts or not key.isdigit()))
+        yield from ((key, abridged(split_label(text)[1]), True) for key in keys)
         return
     hyphenated = slug(text, len(text))
     # A name of one word, or a mere number, would be found in too many places.
     names = [name for name in (*known.seen, *known.debts) if "-" in name and name in hyphenated]
     spelled = {name: rf"{_spelled(name)}s?\b" for name in names}
     parts = sentences(split_label(text)[1])
-    for name, pattern in (spelled | _COMMON).items():
+    for name, pattern in (spelled | COMMON).items():
         for place, sentence in enumerate(parts):
             is_closed = name in known.debts and says(pattern, sentence) and affirms(_RESOLVED, sentence)
             if is_closed or (affirms(pattern, sentence) and not says(_PREVENTED, sentence)):
@@ -133,7 +111,7 @@ def _proposal(
     details = {roles.ADR: record.name, roles.PATTERN: name, roles.SIGHTING: sighting}
     if sighting == roles.RESOLVED:
         outcome = next((outcome for outcome, cue in _OUTCOMES.items() if affirms(cue, paragraph.text)), "UNKNOWN")
-        details |= {roles.CHORE: "resolve debt", roles.OUTCOME: outcome}
+        details |= {roles.CHORE: roles.RESOLVE, roles.OUTCOME: outcome}
     elif sighting == roles.SECOND:
         trigger = abridged(record.value("next cycle trigger"))
         details |= {roles.OWNER: record.value("owner"), roles.TRIGGER: "" if says(_UNOBSERVABLE, trigger) else trigger}

@@ -20,6 +20,7 @@ _NEWS = r"(?:is|are|resolved|closed|eliminated)\b"
 _LONGEST_LABEL = 8
 # The lesson often comes in the last sentence, so a point is seldom cut.
 _LONGEST_REMARK = 750
+_MOST_PARAGRAPHS = 100
 
 
 class Remark(NamedTuple):
@@ -42,9 +43,13 @@ class Reading:
     earlier: Record | None = None
 
     @property
+    def has_new_status(self) -> bool:
+        return self.earlier is None or self.earlier.status != self.record.status
+
+    @property
     def is_news(self) -> bool:
         """Whether the whole record counts as new, as it does when it has just been accepted."""
-        return self.earlier is None or (self.record.status == "accepted" != self.earlier.status)
+        return self.earlier is None or (self.has_new_status and self.record.status == "accepted")
 
     def is_new(self, paragraph: Paragraph) -> bool:
         if self.earlier is None or self.is_news:
@@ -64,7 +69,7 @@ class Reading:
         part = record.part(RETROSPECTIVE)
         subsections = record.document.sections(within=part) if part else []
         lead_depth = 0
-        for paragraph in record.paragraphs(RETROSPECTIVE):
+        for paragraph in record.paragraphs(RETROSPECTIVE)[:_MOST_PARAGRAPHS]:
             if paragraph.depth <= lead_depth:
                 lead_in = ""
             if paragraph.text.endswith((":", "?")) and len(paragraph.text.split()) <= _LONGEST_LABEL:

@@ -1,6 +1,6 @@
 """An ADR that was read by its structure is not also mined for likely sentences.
 
-That would give a dozen more captures, and pass off what a rejected or superseded record says as current.
+That would give a dozen more captures, and pass off what a proposed, rejected or superseded record says as true.
 """
 
 from __future__ import annotations
@@ -8,17 +8,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from git_knowledge.api import Files, KnowledgeError, Proposal, Skip, Source
+from git_knowledge.api import KnowledgeError, Proposal, Skip, Source
 from git_knowledge_compound.adr.record import records
-from git_knowledge_compound.markup import Document
 from git_knowledge_compound.roles import ADR, NAME
 from git_knowledge_compound.words import overlap
+from git_knowledge_compound.writing.workspace import Workspace
 
 _SAME_POINT = 0.6
 
 
 def without_repeats(
-    source: Source, proposals: Sequence[Proposal], files: Files, mined: set[str]
+    source: Source, proposals: Sequence[Proposal], workspace: Workspace, mined: set[str]
 ) -> Iterator[Proposal | Skip]:
     """`mined` are the ADR files that other plugins cite.
 
@@ -29,7 +29,7 @@ def without_repeats(
     for item in proposals:
         if item.origin == NAME and ADR in item.details:
             ours[item.evidence[0].path].append(item.statement)
-    void = {path for path in mined if _is_void(files, path)}
+    void = {path for path in mined if _is_void(workspace, path)}
     wants_more = source.llm or source.threshold is not None
     for item in proposals:
         path = item.evidence[0].path if item.evidence else None
@@ -43,9 +43,9 @@ def without_repeats(
             yield Skip(reason="read as an ADR", statement=item.statement, source=path or "")
 
 
-def _is_void(files: Files, path: str) -> bool:
+def _is_void(workspace: Workspace, path: str) -> bool:
     try:
-        found = records(Document(path, files.read(path) or ""))
+        found = records(workspace.document(path))
     except KnowledgeError:
         return False
-    return bool(found) and all(record.is_retired or record.status == "rejected" for record in found)
+    return bool(found) and all(record.status != "accepted" for record in found)

@@ -9,12 +9,13 @@ from git_knowledge.api import Capture, Files, Filter, KnowledgeError, Project, P
 from git_knowledge_compound import roles
 from git_knowledge_compound.adr.record import Record, records
 from git_knowledge_compound.adr.spec import status_of
+from git_knowledge_compound.bug_classes import pattern_key
 from git_knowledge_compound.cycles import Changes, changes_of, cycle_slug
 from git_knowledge_compound.layout import SPEC_ADRS, SPEC_BLUEPRINT, SPEC_README, Layout
 from git_knowledge_compound.markup import Document
 from git_knowledge_compound.proposing.decisions import decisions
 from git_knowledge_compound.proposing.gotchas import gotchas
-from git_knowledge_compound.proposing.patterns import Sightings, pattern_key, patterns
+from git_knowledge_compound.proposing.patterns import Sightings, patterns
 from git_knowledge_compound.proposing.reading import Reading
 from git_knowledge_compound.proposing.spec import SpecCycle
 from git_knowledge_compound.proposing.terms import term_key, terms
@@ -55,11 +56,13 @@ class _Proposer:
     def proposals(self) -> Iterator[Proposal | Skip]:
         readings = list(self._readings())
         changed = [reading.record for reading in readings]
+        wanted = Filter(kinds=("decision",), statuses=("staged", "approved", "stale", "disputed"), applying=True)
+        known = self._project.captures(wanted) if any(record.is_retired for record in changed) else []
         for reading in readings:
             # With no successor to tie it to its branch, a retirement would count before it was merged.
             is_orphan = reading.record.is_retired and not any(other.replaces(reading.record) for other in changed)
             if not (is_orphan and self._source.kind == "range"):
-                yield from decisions(reading, changed)
+                yield from decisions(reading, changed, known)
         if self._source.cycle and self._layout.in_use:
             standing = [reading for reading in readings if reading.record.status == "accepted"]
             yield from self._lessons(standing, cycle_slug(self._source.cycle.name))
@@ -84,7 +87,7 @@ class _Proposer:
 
     def _earlier(self, files: Files | None, path: str) -> list[Record]:
         try:
-            return records(Document(path, files.read(path) or "")) if files else []
+            return records(Workspace(files, self._layout).document(path)) if files else []
         except KnowledgeError:
             return []
 
@@ -111,9 +114,7 @@ class _Proposer:
                     yield Skip(reason="no retrospective", detail=_FILL_IN, source=reading.record.document.path)
             yield from patterns(readings, cycle, self._sightings(here, earlier, cycle))
         if SPEC_ADRS in self._adr_files:
-            waiting = any(
-                item.details.get(roles.CHORE) == roles.PROMOTE and item.status == "staged" for item in earlier
-            )
+            waiting = any(roles.is_promotion(item) and item.status == "staged" for item in earlier)
             yield from self._spec(cycle).chores(readings, may_promote=not waiting)
 
     def _other_gotchas(self, files: Files, reading: Reading, captures: Sequence[Capture]) -> list[Gotcha]:

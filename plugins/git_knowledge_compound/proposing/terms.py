@@ -6,34 +6,38 @@ import re
 from collections.abc import Iterator
 
 from git_knowledge.api import FUNCTION_WORDS, PROJECT, Proposal, Skip, sentences
-from git_knowledge_compound.adr.record import CONTEXT, DECISION
+from git_knowledge_compound.adr.record import CONTEXT, DECISION, GLOSSARY
 from git_knowledge_compound.markup import prose
 from git_knowledge_compound.proposing.reading import Reading
 from git_knowledge_compound.roles import ADR
 from git_knowledge_compound.words import full_stop, says
 
 _WORDS = r"\w[\w-]*(?: \w[\w-]*){0,3}"
+_STRESSED = rf"""(?:\*{{1,2}}|_|["“])+(?P<term>{_WORDS}?):?(?:\*{{1,2}}|_|["”])+"""
+# What stands in backticks is nearly always a name from the code, so it takes a sentence that can only be a definition.
 _MARKED = rf"""(?:\*{{1,2}}|_|["“`])+(?P<term>{_WORDS}?):?(?:\*{{1,2}}|_|["”`])+"""
+# Bold words with a capital head the points of a list, and are no terms outside a glossary.
+_LOWER_CASE = r"(?-i:(?=\W+[a-z -]+\b:?[*_\"”]))"
 _ARTICLE = r"(?:an?|the|one|any|each)"
 _NOUN_PHRASE = rf"(?P<meaning>{_ARTICLE} .+)"
 _BARE_NOUN = r"(?!(?:not|never|always|often|also|now|then|still|just|first|\w+(?:ed|ly))\b)\w+"
+_SEPARATOR = r"(?::| [—–-]|(?<=:\*\*))"
+_MEANS = r"(?:means|refers to|denotes|is defined as|stands for)"
 # Each way to define a term, and how sure it is to be meant as a definition.
 _DEFINITIONS = (
-    (
-        rf"^(?:{_ARTICLE} |the term )?{_MARKED},? (?:means|refers to|denotes|is defined as|stands for) (?P<meaning>.+)",
-        1.0,
-    ),
+    (rf"^(?:{_ARTICLE} |the term )?{_MARKED},? {_MEANS} (?P<meaning>.+)", 1.0),
     (rf"^an? {_MARKED} is (?P<meaning>(?:{_ARTICLE}|what|how|when) .+)", 1.0),
-    (rf"^(?:the )?{_MARKED} (?:is|are) {_NOUN_PHRASE}", 1.0),
-    (rf"^{_MARKED}(?::| [—–-]|(?<=:\*\*)) {_NOUN_PHRASE}", 1.0),
+    (rf"^(?:the )?{_STRESSED} (?:is|are) {_NOUN_PHRASE}", 1.0),
+    (rf"^{_LOWER_CASE}{_STRESSED}{_SEPARATOR} {_NOUN_PHRASE}", 1.0),
     (rf"^we call (?P<meaning>{_ARTICLE} .+?) (?:{_ARTICLE} )?{_MARKED}\W*$", 1.0),
-    (rf"{_MARKED} \((?:i\.e\.,? |that is, )?(?P<meaning>{_ARTICLE} [^()]+)\)", 1.0),
-    (rf"\b{_ARTICLE} {_MARKED}(?:,| [—–]) (?P<meaning>an? [^,—–]+? (?:that|which|of) [^,—–]+)", 1.0),
+    (rf"\ban? {_LOWER_CASE}{_STRESSED} \((?:i\.e\.,? |that is, )?(?P<meaning>{_ARTICLE} [^()]+)\)", 1.0),
+    (rf"\ban? {_LOWER_CASE}{_STRESSED}(?:,| [—–]) (?P<meaning>an? [^,—–]+? (?:that|which|of) [^,—–]+)", 1.0),
     # With no article: "A **hold** is money reserved for a charge", or "**manifest**: list of parcels".
     (rf"^an? {_MARKED} is (?P<meaning>{_BARE_NOUN} (?:that|which|\w+ed) .+)", 0.6),
-    (rf"^(?-i:(?=\*\*[a-z])){_MARKED}(?::| [—–-]|(?<=:\*\*)) (?P<meaning>.+)", 0.6),
-    (r"^an? (?P<term>[\w-]+(?: [\w-]+){0,2}?) is (?P<meaning>(?:an?|the|one) .+ (?:that|which|of) .+)", 0.6),
+    (rf"^{_LOWER_CASE}{_STRESSED}{_SEPARATOR} (?P<meaning>{_BARE_NOUN} (?:of|that|which|\w+ed) .+)", 0.6),
+    (r"^an? (?P<term>[\w-]+) is (?P<meaning>(?:an?|the|one) .+ (?:that|which|of) .+)", 0.6),
 )
+_GLOSSARY_ENTRY = (rf"^{_MARKED}{_SEPARATOR} (?P<meaning>.+)", 1.0)
 _LABELS = (
     r"(?:risk|note|problem|goal|option|decision|context|reason|rationale|issue|solution|result|example|scope|status"
     r"|constraint|background|warning|impact|pros?|cons?|step|phase|fix|cause|summary|approach|alternative)\b"
@@ -44,10 +48,11 @@ _SHORTEST_MEANING = 3
 
 def terms(reading: Reading, known: set[str]) -> Iterator[Proposal | Skip]:
     """`known` holds the keys of the terms that are defined already, and gains those of the new ones."""
-    for paragraph in reading.new(CONTEXT, DECISION):
+    glossary = reading.record.paragraphs(GLOSSARY)
+    for paragraph in reading.new(CONTEXT, DECISION, GLOSSARY):
         # Emphasis hides where a sentence ends, so it is the raw text that is split.
         for sentence in sentences(paragraph.markdown[:8_000]):
-            term, meaning, score = definition_in(sentence)
+            term, meaning, score = definition_in(sentence, in_glossary=paragraph in glossary)
             if not term or term_key(term) in known:
                 continue
             known.add(term_key(term))
@@ -63,9 +68,9 @@ def terms(reading: Reading, known: set[str]) -> Iterator[Proposal | Skip]:
             )
 
 
-def definition_in(sentence: str) -> tuple[str, str, float]:
+def definition_in(sentence: str, *, in_glossary: bool = False) -> tuple[str, str, float]:
     """The term that a sentence of Markdown defines, its meaning and a score. The term is "" if there is none."""
-    for pattern, score in _DEFINITIONS:
+    for pattern, score in (*_DEFINITIONS, _GLOSSARY_ENTRY) if in_glossary else _DEFINITIONS:
         match = re.search(pattern, sentence[:1_000], re.IGNORECASE)
         if match and _is_term(match["term"]) and _is_meaning(meaning := prose(match["meaning"])):
             return match["term"], full_stop(meaning), score

@@ -8,11 +8,11 @@ from functools import cached_property
 
 from git_knowledge.api import Capture, Edit, Entry, Files, Holding, KnowledgeError, Project, inert_markdown, marked_ids
 from git_knowledge_compound import roles
+from git_knowledge_compound.bug_classes import pattern_key
 from git_knowledge_compound.cycles import cycle_slug
 from git_knowledge_compound.layout import SPEC_FILES, Layout
 from git_knowledge_compound.markup import Document
-from git_knowledge_compound.proposing.patterns import pattern_key
-from git_knowledge_compound.roles import Role, role_of
+from git_knowledge_compound.roles import Role, is_promotion, role_of
 from git_knowledge_compound.words import mentions
 from git_knowledge_compound.writing import context, debt, gotchas, wiki
 from git_knowledge_compound.writing.ledger import Ledger
@@ -23,10 +23,7 @@ _SYNC = "Once the spec is written, run `python3 tools/dps.py sync` in .dps/: its
 
 
 def plan(project: Project, files: Files, entries: Sequence[Entry]) -> list[Edit]:
-    layout = Layout(project)
-    if not entries and not files.exists(layout.base):
-        return []
-    planner = Planner(project, Workspace(files, layout))
+    planner = Planner(project, Workspace(files, Layout(project)))
     planner.resolve_conflicts()
     planner.write(entries)
     if not any(entry.fresh for entry in entries):
@@ -35,10 +32,6 @@ def plan(project: Project, files: Files, entries: Sequence[Entry]) -> list[Edit]
     if any(edit.path in SPEC_FILES for edit in edits):
         project.console.note(_SYNC)
     return edits
-
-
-def is_promotion(capture: Capture) -> bool:
-    return capture.details.get(roles.CHORE) == roles.PROMOTE
 
 
 class Planner:

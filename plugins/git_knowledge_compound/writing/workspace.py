@@ -7,6 +7,8 @@ from git_knowledge_compound.layout import Layout
 from git_knowledge_compound.markup import Document
 from git_knowledge_compound.writing.conflicts import is_conflicted, resolve
 
+_LARGEST_ADR, _LARGEST_FILE = 250_000, 4_000_000
+
 
 class Workspace:
     """Our own files are seen with their merge conflicts resolved."""
@@ -21,11 +23,20 @@ class Workspace:
         real = self.files.real_path(path)
         if real not in self._documents:
             text = resolve(self.files, self.layout, path) if path in self.layout.own_files else self.files.read(path)
-            document = Document(path, text or "")
+            document = Document(path, self._within_limit(path, text or ""))
             if is_conflicted(document):
                 raise KnowledgeError(f"{path} has a merge conflict", "resolve it by hand")
             self._documents[real] = document
         return self._documents[real]
+
+    def _within_limit(self, path: str, text: str) -> str:
+        """The wiki only grows, and is read by its lines, so it has no limit of ours."""
+        layout = self.layout
+        if len(text) > _LARGEST_ADR and path != layout.wiki:
+            holds_many = path in (*layout.own_files, *layout.shared_files)
+            if len(text) > (limit := _LARGEST_FILE if holds_many else _LARGEST_ADR):
+                raise KnowledgeError(f"{path} has over {limit:,} characters", "split it, or move it away")
+        return text
 
     def started(self, path: str, opening: str) -> Document:
         """The document, which begins with this text if it is new."""

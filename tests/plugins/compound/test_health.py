@@ -28,17 +28,16 @@ def test_exit_statuses(kiln, repo, ago):
     assert repo.json("compound", "health", status=1)["status"] == "FAIL"
 
 
-@pytest.mark.parametrize(
-    ("volatility", "days", "level"),
-    [("VOLATILE", 30, "FAIL"), ("WATCHFUL", 90, "FAIL"), ("STABLE", 180, "WARN"), ("unsure", 120, "WARN")],
-)
-def test_each_window(kiln, repo, ago, volatility, days, level):
-    kiln.write("adrs/fresh.md", f"# A\n\n**LAST CONFIRMED:** {ago(days):%d %B %Y}\n**VOLATILITY :** `{volatility}`\n")
-    kiln.write("adrs/old.md", f"# A\n\nLAST CONFIRMED: {ago(days + 1)}\nVOLATILITY: {volatility}\n")
+def test_each_window(kiln, repo, ago):
+    for word, days in (("VOLATILE", 30), ("WATCHFUL", 90), ("STABLE", 180), ("unsure", 120)):
+        kiln.write(f"adrs/{days}-fresh.md", f"**LAST CONFIRMED:** {ago(days):%d %B %Y}\n**VOLATILITY :** `{word}`\n")
+        kiln.write(f"adrs/{days}.md", f"# A\n\nLAST CONFIRMED: {ago(days + 1)}\nVOLATILITY: {word}\n")
 
-    (found,) = repo.json("compound", "health", status=None)["findings"]
+    found = repo.json("compound", "health", status=1)["findings"]
 
-    assert (found["level"], found["code"], found["path"]) == (level, "ADR_STALE", "docs/superskills/adrs/old.md")
+    assert {item["code"] for item in found} == {"ADR_STALE"}
+    levels = {item["path"].split("/")[-1]: item["level"] for item in found}
+    assert levels == {"30.md": "FAIL", "90.md": "FAIL", "180.md": "WARN", "120.md": "WARN"}
 
 
 def test_each_record_of_the_spec_and_a_record_without_a_date(kiln, repo, ago):
@@ -80,6 +79,17 @@ def test_a_gotcha_whose_cited_code_changed(kiln, repo, ago):
     assert ("WARN", "GOTCHA_CODE_CHANGED") in findings(repo)
 
 
+def test_an_assumption_that_a_retrospective_corrected_is_reported_only_in_its_adr(kiln, repo):
+    kiln.cycle("regions", retrospective=["We assumed one region, but the proxy serves three."])
+
+    found = repo.json("compound", "health")["findings"]
+
+    assert "We assumed" in kiln.read("CONTEXT.md")
+    assert [item["path"] for item in found if item["code"] == "UNRESOLVED_ASSUMPTION"] == [
+        "docs/superskills/adrs/2026-03-02-regions.md"
+    ]
+
+
 def test_calibration(kiln, repo, ago):
     for text, expected in ((f"{ago(400)} and {ago(120)}", 0), (str(ago(121)), 1), ("No date", 1)):
         kiln.write("qbr-calibration.md", text)
@@ -106,6 +116,9 @@ def test_cadence(kiln, repo, ago):
 
 
 def test_a_damaged_state_is_reported_and_never_overwritten(kiln, repo, ago):
+    for text, cause in (("[" * 9_999, "nested too deeply"), ('{"cycles_since_health_check": -1}', "is a count")):
+        kiln.write(STATE, text)
+        assert cause in repo.run("compound", "health", "--record-cycle", status=1).err
     kiln.write(STATE, "{oops")
 
     assert findings(repo) == [("WARN", "CADENCE")]

@@ -1,7 +1,5 @@
 """A bug pattern is observed, becomes debt, is resolved and may come back."""
 
-import pytest
-
 PADDED = """\
 # Debts
 
@@ -41,9 +39,15 @@ def test_the_life_of_a_pattern_that_has_no_label(kiln):
     assert all(f"  {line}\n" in debts for line in ("status: OPEN", "found: 3", "resolved_date: null"))
 
 
-@pytest.mark.parametrize("text", ["The lock avoids a race condition.", "There is no deadlock now."])
-def test_a_bug_that_did_not_happen_is_no_sighting(kiln, text):
-    assert sightings(kiln.extract("one", consequences=text)) == []
+def test_what_tells_of_no_bug_gives_nothing(kiln):
+    captures = kiln.extract(
+        "one",
+        decision="Implemented all ten findings of the audit.",
+        consequences="- The lock avoids a race condition.\n- There is no deadlock now.\n- PATTERN-DEBT-005: OPEN",
+        retrospective=["What surprised us? The driver cleanly handles nested transactions."],
+    )
+
+    assert captures == []
 
 
 def test_rewording_an_old_adr_is_no_second_sighting(kiln):

@@ -102,7 +102,7 @@ def test_whatever_is_proposed_cites_lines_that_exist():
         document = Document("0001-a.md", f"## Decision\n{text}")
         found = records(document)
         readings = [Reading(record, "HEAD") for record in found]
-        items = [item for reading in readings for item in (*decisions(reading, found), *terms(reading, set()))]
+        items = [item for reading in readings for item in (*decisions(reading, found, []), *terms(reading, set()))]
         items += patterns(readings, "new", Sightings())
         items += SpecCycle("new", "HEAD", spec.ACTIVE, document, found, ["a.py"]).chores(readings, may_promote=True)
         for evidence in (evidence for item in items for evidence in getattr(item, "evidence", ())):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from git_knowledge_compound.adr.decision import alternatives_of, decision_of
 from git_knowledge_compound.adr.record import records
 from git_knowledge_compound.markup import Document
 
@@ -42,26 +43,64 @@ def test_a_nygard_record_in_the_folder_that_adr_dir_names(bare_kiln, repo):
 @pytest.mark.parametrize(
     ("outcome", "statement"),
     [
-        ('Chosen option: "Redis streams", because we run it already.', "Redis streams, because we run it already."),
+        ('Chosen option: "Option 2: Redis streams", because we run it.', "Redis streams, because we run it."),
         ('Chosen option: "Redis streams", because comes out best (see below).', "Redis streams."),
         (
-            'Chosen option: "Redis streams", because\n\n* we run it.\n  That helps.\n* it is quick',
+            'Chosen option: "Redis streams", because\n\n* We run it.\n  That helps.\n* it is quick',
             "Redis streams, because we run it; it is quick.",
         ),
     ],
 )
-def test_a_madr_record(bare_kiln, outcome, statement):
-    (capture,) = bare_kiln.extract("queue", {"docs/decisions/0001-queue.md": madr(outcome)})
+def test_a_madr_record(outcome, statement):
+    (record,) = records(Document("0001-queue.md", madr(outcome)))
 
-    assert capture["statement"] == f"Store the Queue: {statement}"
-    assert capture["alternatives"] == ["Redis", "Flat files"]
+    assert decision_of(record).statement == f"Store the Queue: {statement}"
+    assert alternatives_of(record, statement) == ("Redis", "Flat files")
+
+
+@pytest.mark.parametrize(
+    ("text", "statement"),
+    [
+        ("We keep the queue in Redis for two reasons:\n\nIt is quick.", "We keep the queue in Redis."),
+        ("The queue is one list. Keys have the following form:\n\n    q:ID", "The queue is one list."),
+        ("The queue settings are:\n\n    size = 1", ""),
+        ("**Storage**\n\nThe queue is one list.", "The queue is one list."),
+        ("We discussed two options:\n\n- a queue\n- none\n\nWe chose a queue.", "We chose a queue."),
+        ("Go ahead with option 2.", "Queue: Go ahead with option 2."),
+        ("The queue takes:\n\n- adds\n- moves\n- pings\n- stops", "The queue takes: adds; moves; pings; stops."),
+        (f"The queue takes:\n\n- adds\n- {'long ' * 90}", "The queue takes: adds; …"),
+    ],
+)
+def test_a_decision_stands_without_its_record(text, statement):
+    (record,) = records(Document("0001-queue.md", nygard(1, "Queue", text)))
+
+    assert decision_of(record).statement == statement
+
+
+def test_a_proposal_is_read_once_it_is_accepted_and_then_holds_for_the_project(bare_kiln):
+    def record(status):
+        text = nygard(1, "Redis", "We will keep the queue in Redis.", status)
+        return {"doc/adr/0001-redis.md": text.replace("## Decision", "## Proposal")}
+
+    assert bare_kiln.extract("ask", record("Proposed")) == []
+    (capture,) = bare_kiln.extract("accept", record("Accepted"))
+
+    assert (capture["scope"], capture["details"]) == ("project", {"adr": "0001-redis.md"})
+
+
+def test_retiring_a_record_retires_what_it_said_before_it_was_reworded(bare_kiln, repo):
+    path = "doc/adr/0001-python.md"
+    bare_kiln.extract("first", {path: nygard(1, "Python", "We support the two newest versions of Python.")})
+    bare_kiln.extract("later", {path: nygard(1, "Python", "Only upstream's Python release is tested.", "Deprecated")})
+
+    assert [item["status"] for item in everything(repo)] == ["superseded", "superseded"]
 
 
 def test_only_records_in_force_are_staged(bare_kiln, repo):
     files = {
         "1-a.md": madr('Chosen option: "Redis".', front='---\nstatus: "superseded by ADR-0007"\n---\n'),
         "2-b.md": madr('Chosen option: "Flat files".', bullets="* Status: deprecated\n* Date: 2020-01-01\n\n"),
-        "3-c.md": madr('Chosen option: "Kafka".', front="---\nstatus: proposed\n---\n"),
+        "3-c.md": madr('Chosen option: "Kafka".', front="---\nstatus: on hold\n---\n"),
         "4-d.md": nygard(4, "Mongo", "We will keep sessions in Mongo, because it is faster than Postgres.", "Rejected"),
     }
 
@@ -117,6 +156,7 @@ def test_bootstrap_reads_every_record_but_no_template(repo):
         "doc/adr/0004-old.md": nygard(4, "Cards", "We will punch cards."),
         "doc/adr/0005-new.md": nygard(5, "Tape", "We will write tapes.", "Accepted\n\nSupersedes [4](0004-old.md)"),
         "doc/adr/0003-binary.md": b"\0\1\2",
+        "doc/adr/0006-huge.md": nygard(6, "Huge", "We will say it all. " * 13_000),
         "doc/adr/template.md": nygard(0, "Title", "The change that we propose."),
     }
     repo.commit("Decide", files)
@@ -129,7 +169,10 @@ def test_bootstrap_reads_every_record_but_no_template(repo):
         "We will punch cards.": "superseded",
         "We will write tapes.": "staged",
     }
-    assert "doc/adr/0003-binary.md" in [item["source"] for item in result["skipped"] if item["reason"] == "unreadable"]
+    assert [item["detail"] for item in result["skipped"] if item["reason"] == "unreadable"] == [
+        "doc/adr/0003-binary.md is not a text file",
+        "doc/adr/0006-huge.md has over 250,000 characters",
+    ]
 
 
 def test_moving_a_record_proposes_nothing(bare_kiln, repo):

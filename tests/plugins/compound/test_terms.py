@@ -38,10 +38,19 @@ def test_a_definition_without_an_article(sentence):
         "**This** is a serious problem for us.",
         "It calls `renew_lease` (a helper in the client).",
         "A retry is a good idea.",
+        "`kilnd` is a second caller of the same functions.",
+        "It reads `overlay` (the template's own copy).",
+        "**Database:** a cluster with nightly backups.",
+        "**external** — `Backend` and then the upstream host.",
+        "The plan **lives in Redis** (a key for each user).",
     ],
 )
 def test_what_is_not_a_definition(sentence):
     assert definition_in(sentence)[0] == ""
+
+
+def test_in_a_glossary_any_entry_is_a_definition():
+    assert definition_in("**Lease**: right to write one upload", in_glossary=True)[0] == "Lease"
 
 
 def test_known_terms_and_aliases_are_skipped_but_not_words_that_merely_occur(kiln, repo):
