@@ -1,4 +1,4 @@
-"""What is wrong with the instructions file or the place of the documents."""
+"""What is wrong with the instructions file or the documents."""
 
 from __future__ import annotations
 
@@ -31,6 +31,7 @@ def findings(project: Project) -> Iterator[Finding]:
     if project.root and project.ignored([f"{layout.docs}/{LEARNING.folder}/any.md"]):
         problem = f"git ignores {layout.docs}/, so nobody else gets its documents"
         yield Finding(problem=problem, fix=f"git check-ignore --verbose {layout.docs}/", serious=False)
+    yield from _copies(Shelf(files))
     book = Rulebook(files, layout)
     if (size := len(book.instructions.lines)) >= BUDGET:
         yield Finding(
@@ -39,3 +40,12 @@ def findings(project: Project) -> Iterator[Finding]:
     if retired := retired_rules(project, book):
         problem = f"{name} has {count(len(retired), 'rule')} out of date"
         yield Finding(problem=problem, fix="git knowledge dex demote", serious=False)
+
+
+def _copies(shelf: Shelf) -> Iterator[Finding]:
+    """A document that was copied to start another still names the first one's capture."""
+    first: dict[str, str] = {}
+    for path, document in shelf.documents.items():
+        if (capture := document.stamp.capture) and first.setdefault(capture, path) != path:
+            problem = f"{first[capture]} and {path} both name {capture}; only one should keep that comment"
+            yield Finding(problem=problem, fix=f"git grep --untracked {capture}", serious=False)

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from git_knowledge.api import FUNCTION_WORDS, Files, Heading, KnowledgeError, headings
-from git_knowledge_dex.limits import read_markdown
 from git_knowledge_dex.markup import fenced_lines
+from git_knowledge_dex.reading import read_markdown, require_no_conflict
 
 #: From this many lines on, a promotion brings a warning, and from that many it is refused.
 BUDGET, HARD_LIMIT = 500, 550
@@ -18,6 +18,11 @@ _RULER = re.compile(r" {0,3}([-*_])(?: *\1){2,} *")
 _BLOCK_START = re.compile(r"(?i)\s*<!--[^>]{0,200}(?<![a-z])(?:begin|start)(?![a-z])[^>]{0,200}-->\s*")
 _BLOCK_END = re.compile(r"(?i)\s*<!--[^>]{0,200}(?<![a-z])end(?![a-z])[^>]{0,200}-->\s*")
 _GENERATED = re.compile(r"(?i)generated\b.*\bdo not (?:edit|modify)|\bdo not (?:edit|modify)\b.*generated\b")
+#: Files often end with these, and a rule there would read as one more link.
+_APPENDIX = re.compile(
+    r"(?i)\W*(?:(?:further|additional|useful|external|other|related) )?"
+    r"(?:reading|references?|resources|links|see also|licen[cs]e|change ?log|credits|contacts?)\W*"
+)
 
 
 class Section(NamedTuple):
@@ -83,9 +88,7 @@ class Instructions:
         return Instructions(self.path, "\n".join(joined) + ("" if unfinished or not joined else "\n"))
 
     def require_no_conflict(self) -> None:
-        for number, line in enumerate(self.lines):
-            if line.startswith("<<<<<<< ") and number not in self.code:
-                raise KnowledgeError(f"{self.path} has a merge conflict at line {number + 1}", "resolve it first")
+        require_no_conflict(self.path, self.text)
 
     def managed_lines(self) -> set[int]:
         """The lines of other tools' blocks, from below the opening marker down to the closing one."""
@@ -143,4 +146,6 @@ def _best_match(lines: list[str], sections: list[Section], topic: Mapping[str, i
         in_subheadings = sum(topic.get(word, 0) for word in stems(subheadings))
         in_heading = sum(topic.get(word, 0) for word in stems(section.title))
         scores.append(in_text + in_subheadings + _HEADING_WEIGHT * in_heading)
-    return sections[scores.index(max(scores)) if max(scores) >= _CLEAR_MATCH else -1]
+    if max(scores) >= _CLEAR_MATCH:
+        return sections[scores.index(max(scores))]
+    return next((section for section in reversed(sections) if not _APPENDIX.fullmatch(section.title)), sections[-1])

@@ -47,6 +47,8 @@ class Planner:
 
     def _create(self, entry: Entry) -> None:
         capture = entry.capture
+        if error := self._shelf.blocked.get(capture.id):
+            raise error
         document = new_document(capture)
         path = self._paths[capture.id] = self._free_path(document, date_of(capture), capture)
         for problem in problems(document) if entry.fresh else ():

@@ -71,10 +71,12 @@ class RulePlanner:
         if place := book.place(capture.id, path):
             problem = f"the rule at {place} is {capture.status}, but agents still read it"
             self._console.warn(f"{problem}; `git knowledge dex demote {capture.id}` removes it")
-        elif capture.status == "stale":
-            self._console.note(f"A stale rule goes until `git knowledge approve {capture.id}` reconfirms it.")
+            return removed
+        said = f"The rule of {capture.id} is {capture.status}, so `apply` removes it"
+        if capture.status == "stale":
+            self._console.note(f"{said} until you approve it again.")
         elif successor and not book.place(successor, None):
-            self._console.note(f"A superseded rule goes; `git knowledge dex promote {successor}` adds its successor.")
+            self._console.note(f"{said}; `git knowledge dex promote {successor}` adds the new one.")
         return removed
 
     def _promote(self, entry: Entry, document: Document, path: str) -> Document:

@@ -86,7 +86,7 @@ def _with_moved_sections(files: Files, layout: Layout) -> list[Instructions]:
     found, seen = [read_instructions(files, layout.instructions)], set()
     # A section that was moved out twice has left its first pointer in its second document.
     for file in found:
-        for path in re.findall(rf"(?m)^{POINTER}({re.escape(layout.docs)}/[^/\s]+\.md)$", file.text):
+        for path in re.findall(rf"(?m)^{POINTER}({re.escape(layout.docs)}/[^/\s]+\.md)[ \t]*$", file.text):
             with suppress(KnowledgeError):
                 if path not in seen and files.exists(path):
                     seen.add(path)

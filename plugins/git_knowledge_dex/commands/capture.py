@@ -12,6 +12,7 @@ from git_knowledge.api import (
     KnowledgeError,
     Project,
     Proposal,
+    UsageError,
     Wording,
     is_off_limits,
     parse_place,
@@ -80,6 +81,8 @@ def run_graduate(project: Project, args: Namespace) -> None:
 
 
 def _given(console: Console, args: Namespace, form: Format) -> Wording:
+    if args.statement is not None and not args.statement.strip():
+        raise UsageError("the statement is empty", "leave it out to write it in the editor")
     wording = from_flags(args)
     return wording if args.statement is not None else _edited(console, wording, form)
 
@@ -182,4 +185,4 @@ def _approve(project: Project, args: Namespace, capture: Capture) -> None:
     except KnowledgeError:
         project.console.note(f"It waits as {capture.id}: `git knowledge approve {capture.id}` writes it.")
         raise
-    show_written(project.console, paths, captures=[project.capture(capture.id).to_json()])
+    show_written(project, paths, captures=[project.capture(capture.id).to_json()])

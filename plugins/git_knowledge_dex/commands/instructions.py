@@ -35,7 +35,7 @@ def run_promote(project: Project, args: Namespace) -> None:
             console.warn(f"git ignores {path}, so the rule's link will be dead for everybody else")
         if promoter.promote(capture, path):
             edits.append(Edit(path, claimed(shelf.document(path), capture.id, PROMOTED).text))
-    show_written(console, project.write([*edits, *promoter.book.edits()]))
+    show_written(project, project.write([*edits, *promoter.book.edits()]))
 
 
 def _require_promotable(capture: Capture, *, written: bool) -> None:
@@ -43,6 +43,8 @@ def _require_promotable(capture: Capture, *, written: bool) -> None:
         raise KnowledgeError(
             f"{capture.id} is of the kind {capture.kind}, and only learnings and patterns are promoted"
         )
+    if capture.superseded_by:
+        raise KnowledgeError(f"{capture.id} is superseded", f"promote its successor, {capture.superseded_by}")
     if capture.status != "approved" or not written:
         problem = f"is {capture.status}" if capture.status != "approved" else "has no dex document here"
         raise KnowledgeError(f"{capture.id} {problem}", f"run `git knowledge approve {capture.id} --to dex --promote`")
@@ -67,7 +69,9 @@ def run_demote(project: Project, args: Namespace) -> int:
         if place := book.place(capture_id, path):
             project.console.warn(f"the rule at {place} has more text after or under it; remove it yourself")
             kept.append(capture_id)
-    show_written(project.console, project.write([*edits, *book.edits()]), removed=sorted(removed))
+    if not args.ids and not removed and not kept:
+        project.console.note("No rule is out of date. To remove another, name its capture.")
+    show_written(project, project.write([*edits, *book.edits()]), removed=sorted(removed))
     return 1 if kept else 0
 
 
@@ -92,7 +96,7 @@ def run_extract_section(project: Project, args: Namespace) -> None:
         raise KnowledgeError("declined; nothing was changed")
     path = promoter.extract(section, args.summary)
     size = promoter.size
-    show_written(console, project.write(promoter.book.edits()), document=path, lines=size)
+    show_written(project, project.write(promoter.book.edits()), document=path, lines=size)
     console.out(f"{name} is now at {size}/{BUDGET} lines.")
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from git_knowledge.api import Console
+from git_knowledge.api import Project
 
 
-def show_written(console: Console, paths: Sequence[str], **more: object) -> None:
+def show_written(project: Project, paths: Sequence[str], **more: object) -> None:
+    console, files = project.console, project.files()
     console.data({"files": list(paths), **more})
     for path in paths:
-        console.out(f"Wrote {path}")
+        verb = "Removed" if not files.exists(path) else "Made" if path.endswith("/") else "Wrote"
+        console.out(f"{verb} {path}")
     if not paths:
         console.out("Nothing to write.")

@@ -34,7 +34,7 @@ def run_init(project: Project, args: Namespace) -> None:
         if not re.search("dex[: ]grok", instructions.text) and (args.reminder or wants(console, offer, "--reminder")):
             edits.append(_reminder(instructions, layout.docs))
     written += project.write(edits)
-    show_written(console, written, docs=layout.docs, instructions=layout.instructions)
+    show_written(project, written, docs=layout.docs, instructions=layout.instructions)
     if any(path.endswith("/") for path in written):
         console.note("Git carries no empty folder, so teammates get each with its first document.")
 

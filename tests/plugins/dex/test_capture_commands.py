@@ -54,6 +54,7 @@ def test_the_editor_shows_the_format_and_references_become_citations(repo, dex, 
 def test_an_untouched_template_saves_nothing(repo, monkeypatch):
     monkeypatch.setenv("GIT_EDITOR", "true")
     assert "Rule section is empty" in repo.run("dex", "learn", "--yes", status=1).err
+    assert "statement is empty" in repo.run("dex", "learn", " ", status=2).err
     assert repo.captures() == []
 
 

@@ -55,6 +55,7 @@ def test_how_much_of_a_statement_makes_its_rule(statement, rule):
         ("", "- R\n"),
         ("# T\n\nText", "# T\n\nText\n\n- R"),
         ("## Uploads\n\n- a\n  b\n\n## Style\n", "## Uploads\n\n- a\n  b\n- R\n\n## Style\n"),
+        ("## A\n\nx\n\n## Further Reading\n\n- y\n", "## A\n\nx\n\n- R\n\n## Further Reading\n\n- y\n"),
         ("## Uploads\nText\n## Style\nx", "## Uploads\nText\n\n- R\n\n## Style\nx"),
         ("## A\n\nx\n\n## B\n\ny\n", "## A\n\nx\n\n## B\n\ny\n\n- R\n"),
         ("## A\n\nThe sweeper reads uploads.\n\n## B\n", "## A\n\nThe sweeper reads uploads.\n\n- R\n\n## B\n"),

@@ -59,6 +59,7 @@ def test_a_rule_is_followed_into_a_section_that_was_moved_out(repo, dex):
     repo.write("CLAUDE.md", "## Uploads\n\n- One.\n- Two.\n")
     capture, moved = dex.approved(promote=True), ".claude/docs/uploads.md"
     repo.run("dex", "extract-section", "Uploads", "--yes")
+    change_rule(repo, "uploads.md", "uploads.md  ")
     assert repo.json("dex", "promote", capture, "--yes")["files"] == []
     dex.reworded(capture, "--statement", dex.RULE.replace("unnamed", "stray"))
     assert "stray chunks" in repo.read(moved)
@@ -86,7 +87,7 @@ def test_a_stale_rule_goes_and_comes_back_when_reconfirmed(repo, dex, promoted):
     with_rule = repo.read("CLAUDE.md")
     repo.commit(files={"kiln/upload.py": repo.read("kiln/upload.py").replace("write_manifest(job)", "index(job, 1)")})
     repo.run("verify", "--mark", status=None)
-    assert f"approve {promoted}" in repo.run("apply", "--yes").err
+    assert "until you approve it again" in repo.run("apply", "--yes").err
     assert (repo.read("CLAUDE.md"), dex.drift()) == (BEFORE, [])
     repo.run("approve", promoted, "--yes")
     assert repo.read("CLAUDE.md") == with_rule
@@ -97,6 +98,7 @@ def test_a_superseded_rule_goes_and_its_successor_is_named(repo, dex, promoted):
     repo.run("supersede", promoted, successor)
     assert f"dex promote {successor}" in repo.run("apply", "--yes").err
     assert (repo.read("CLAUDE.md"), dex.drift()) == (BEFORE, [])
+    assert f"its successor, {successor}" in repo.run("dex", "promote", promoted, status=1).err
 
 
 def test_a_rule_goes_with_a_document_that_was_deleted(repo, dex, promoted):

@@ -112,10 +112,26 @@ def test_a_document_moved_or_rewrapped_by_hand_is_left_alone(repo, dex):
 def test_graduating_moves_the_document_its_rule_and_the_text_added_by_hand(repo, dex):
     capture = dex.approved(dex.RULE, "--reason", "It runs hourly.", promote=True)
     repo.write(dex.path, dex.text + NOTES)
-    repo.run("dex", "graduate", capture, "--when", "Adding an uploader", "--alternative", "One file: skip it", "--yes")
+    flags, old = ("--when", "Adding an uploader", "--alternative", "One file: skip it"), dex.path
+    assert f"Removed {old}" in repo.run("dex", "graduate", capture, *flags, "--yes").out
     assert "/patterns/" in dex.path
     assert dex.headings()[:4] == ["Pattern", "When to apply", "Alternatives", "Reference implementation"]
     kept = ("It runs hourly.", "kiln/upload.py:5-7", "WRONG:", "Ask [ops](ops.md) first.")
     assert all(text in dex.text for text in kept)
     assert repo.read("CLAUDE.md").count("Details: ") == repo.read("CLAUDE.md").count(dex.path) == 1
     assert "not a learning" in repo.run("dex", "graduate", capture, "--yes", status=1).err
+
+
+def test_a_document_with_a_merge_conflict_is_not_adopted_changed_or_written_twice(repo, dex):
+    capture = dex.approved()
+    dex.change(dex.RULE, f"<<<<<<< HEAD\n{dex.RULE}\n=======\n{NEW}\n>>>>>>> topic")
+    before = dex.text
+    assert "merge conflict at line 9" in repo.run("apply", "--adopt", "--yes").err
+    assert "resolve it first" in repo.run("approve", capture, "--yes", status=1).err
+    assert (dex.text, repo.captures()[0]["statement"]) == (before, dex.RULE)
+
+
+def test_doctor_points_out_a_copied_document(repo, dex):
+    capture = dex.approved()
+    repo.write(".claude/docs/learnings/copy.md", dex.text)
+    assert f"both name {capture}" in " ".join(repo.run("doctor").out.split())

@@ -1,4 +1,4 @@
-"""Refuses Markdown that would take long to parse, or that the parser would misread."""
+"""Refuses Markdown that would take long to parse, or that would be misread."""
 
 from __future__ import annotations
 
@@ -24,6 +24,14 @@ def read_markdown(files: Files, path: str) -> str:
     if _FAR_IN.search(text) and (number := _too_deep_at(text.split("\n"))):
         raise KnowledgeError(f"{path}:{number} nests lists or quotes more than {_DEEPEST} deep", "flatten them")
     return text
+
+
+def require_no_conflict(path: str, text: str) -> None:
+    lines = text.split("\n") if "<<<<<<< " in text else []
+    code = fenced_lines(lines)
+    for number, line in enumerate(lines):
+        if line.startswith("<<<<<<< ") and number not in code:
+            raise KnowledgeError(f"{path} has a merge conflict at line {number + 1}", "resolve it first")
 
 
 def _too_deep_at(lines: list[str]) -> int | None:
