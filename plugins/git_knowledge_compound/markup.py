@@ -49,7 +49,9 @@ _headings = lru_cache(maxsize=16)(headings)
 def _tokens(text: str) -> list[Token]:
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").enable("table").disable("inline").parse(text.replace("\r", " ") + "\n")
+    # `headings` refuses what is nested anywhere near this deep.
+    parser = MarkdownIt("commonmark", {"maxNesting": 200}).enable("table").disable("inline")
+    return parser.parse(text.replace("\r", " ") + "\n")
 
 
 @lru_cache(maxsize=16)
@@ -94,6 +96,12 @@ class Document:
             self._joined = (list(self.lines), "\n".join(self.lines) + self._ending if self.lines else "")
         return self._joined[1]
 
+    def outline(self) -> list[Heading]:
+        try:
+            return _headings(self.text)
+        except KnowledgeError as error:
+            raise KnowledgeError(f"{self.path}: {error}", error.hint) from None
+
     @property
     def whole(self) -> Heading:
         return Heading(level=0, title="", start=0, body=0, end=len(self.lines))
@@ -102,7 +110,7 @@ class Document:
         """Those whose titles start with a match for the pattern, in any case and after any numbering."""
         return [
             heading
-            for heading in _within(_headings(self.text), within or self.whole)
+            for heading in _within(self.outline(), within or self.whole)
             if re.match(name, re.sub(_NUMBERING, "", heading.title, flags=re.IGNORECASE), re.IGNORECASE)
         ]
 
@@ -114,7 +122,7 @@ class Document:
 
     @property
     def title(self) -> Heading | None:
-        return next((heading for heading in _headings(self.text)[:1] if heading.level == 1), None)
+        return next((heading for heading in self.outline()[:1] if heading.level == 1), None)
 
     def opening(self, section: Heading) -> Heading:
         """A section without its subsections."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from git_knowledge.api import is_ours, one_line
+from git_knowledge.api import headings, is_ours, one_line
 
 _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n---[ \t]*(?=\n)", re.DOTALL)
 # Table rows, reStructuredText directives, images, tasks and imports.
@@ -28,11 +28,13 @@ class Passage(NamedTuple):
 
 
 def passages(document: str) -> Iterator[Passage]:
+    # This refuses what is nested so deep that the parser would pass over the rest without a word.
+    headings(document)
     # The parser would count a lone carriage return as a line, and take front matter for a heading.
     text = document.replace("\r", " ")
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(text)
+    tokens = MarkdownIt("commonmark", {"maxNesting": 200}).enable("table").disable("inline").parse(text)
     titles: dict[int, str] = {}
     lead_ins: list[str] = []
     previous = ""

@@ -132,7 +132,12 @@ def _from_document(project: Project, source: Source, path: str, text: str) -> It
         rank = Rank.PASTED
     else:
         rank = Rank.HANDOFF if source.kind == "summary" else max(rank_of(path), Rank.PLAN)
-    for passage in passages(text):
+    try:
+        found_passages = list(passages(text))
+    except KnowledgeError as error:
+        yield Skip(reason="unreadable", detail=f"{path or 'the summary'}: {error}", source=path)
+        return
+    for passage in found_passages:
         if found := _from_passage(project, source, path, rank, passage):
             yield found
 

@@ -35,7 +35,7 @@ def propose(
     for item in _Proposer(project, layout, source, adr_files).proposals():
         if isinstance(item, Skip):
             yield item
-        elif item.score >= (source.threshold or 0):
+        else:
             # Left to the gate, the tags would name the ADR's folder.
             code = [cited.path for cited in item.evidence[1:] if cited.path]
             yield replace(item, tags=tags_for(item.statement, code))

@@ -6,17 +6,18 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import accumulate
 
 from git_knowledge.api import inert_markdown, one_line
 
 
 def quoted(text: str) -> str:
     """A YAML string. What Markdown would take for HTML, a link or an import is spelled as an escape."""
-    line = one_line(text)
-    value = json.dumps(line, ensure_ascii=False)
-    if inert_markdown(value) == value:
-        return value
-    return re.sub(r"[<@`]|(?<=\])[(\[:]", lambda match: f"\\u{ord(match[0]):04x}", value)
+    value = json.dumps(one_line(text), ensure_ascii=False)
+    # With YAML's own backslashes hidden, each one that comes back stands before a character to escape.
+    pieces = inert_markdown(value.replace("\\", "/")).split("\\")
+    unsafe = set(accumulate(map(len, pieces[:-1])))
+    return "".join(f"\\u{ord(letter):04x}" if place in unsafe else letter for place, letter in enumerate(value))
 
 
 def scalar(text: str) -> str:

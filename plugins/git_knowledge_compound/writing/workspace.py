@@ -24,6 +24,9 @@ class Workspace:
         if real not in self._documents:
             text = resolve(self.files, self.layout, path) if path in self.layout.own_files else self.files.read(path)
             document = Document(path, self._within_limit(path, text or ""))
+            if path not in (self.layout.wiki, self.layout.debt, self.layout.state):
+                # Those are read by their lines. Any other must have an outline.
+                document.outline()
             if is_conflicted(document):
                 raise KnowledgeError(f"{path} has a merge conflict", "resolve it by hand")
             self._documents[real] = document

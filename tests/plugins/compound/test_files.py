@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 
 from git_knowledge.api import Capture
 from git_knowledge_compound.writing.gotcha_fields import NOT_STATED, fields_for
-from git_knowledge_compound.writing.values import unquoted
+from git_knowledge_compound.writing.values import quoted, unquoted
 
 RULE = "From now on all services must log in UTC."
 SCHEMA = [
@@ -150,6 +150,10 @@ def test_edits_and_rejections_reach_the_files_and_hand_edits_stay(kiln, repo):
     assert [item["id"] for item in result["drift"]] == [term]
     assert "one file" in kiln.read("CONTEXT.md")
     assert gotchas_in(kiln.read("CONTEXT.md"))[0]["status"] == "RETIRED"
+
+
+def test_only_what_would_be_markup_is_escaped():
+    assert quoted('`Vec<T>` is "slow" in <b>') == r'"`Vec<T>` is \"slow\" in \u003cb>"'
 
 
 def test_text_stays_text(kiln, repo):

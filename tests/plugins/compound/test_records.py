@@ -157,6 +157,8 @@ def test_bootstrap_reads_every_record_but_no_template(repo):
         "doc/adr/0005-new.md": nygard(5, "Tape", "We will write tapes.", "Accepted\n\nSupersedes [4](0004-old.md)"),
         "doc/adr/0003-binary.md": b"\0\1\2",
         "doc/adr/0006-huge.md": nygard(6, "Huge", "We will say it all. " * 13_000),
+        "doc/adr/0007-deep.md": nygard(7, "Deep", "We will nest it.", "Accepted\n\n" + "- " * 60 + "a"),
+        "doc/adr/0008-steep.md": nygard(8, "Steep", "We will keep it steep.", "Accepted\n\n" + "- " * 30 + "a"),
         "doc/adr/template.md": nygard(0, "Title", "The change that we propose."),
     }
     repo.commit("Decide", files)
@@ -168,10 +170,12 @@ def test_bootstrap_reads_every_record_but_no_template(repo):
         "Logs are JSON lines.": "staged",
         "We will punch cards.": "superseded",
         "We will write tapes.": "staged",
+        "We will keep it steep.": "staged",
     }
     assert [item["detail"] for item in result["skipped"] if item["reason"] == "unreadable"] == [
         "doc/adr/0003-binary.md is not a text file",
         "doc/adr/0006-huge.md has over 250,000 characters",
+        "doc/adr/0007-deep.md: a Markdown list or quotation is nested more than 50 deep",
     ]
 
 
