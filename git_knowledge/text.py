@@ -85,3 +85,8 @@ def letters(text: str) -> str:
 
 def words_in(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def still_says(statement: str, before: str, after: str) -> bool:
+    """Whether a rewritten source keeps every word that the statement took from it. Any may have gone on purpose."""
+    return words_in(statement) & words_in(before) <= words_in(after)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from git_knowledge.citations.verify import DISTURBED, HOLDING, Verified
+from git_knowledge.citations.verify import DISTURBED, HOLDING, Verified, viewpoint_of
 from git_knowledge.session import Session
-from git_knowledge.store.state import Viewpoint, current_anchors, current_flags
+from git_knowledge.store.state import current_anchors, current_flags
 
 if TYPE_CHECKING:
     from git_knowledge.store.change import Change
@@ -18,15 +18,8 @@ def is_restored(session: Session, verification: Verified) -> bool:
     capture = verification.capture
     if capture.flag not in DISTURBED or verification.citation not in HOLDING or not verification.present():
         return False
-    state = session.catalog.state(capture.id)
-    # A rewritten commit that altered the lines cites them anew, so their being intact says nothing in their favour.
-    rewrites = {anchor.commit for anchor in state.anchors if anchor.type == "relink"}
-    flags = current_flags(state, _viewpoint(session, verification))
-    return all(flag.cause in DISTURBED and flag.commit not in rewrites for flag in flags)
-
-
-def _viewpoint(session: Session, verification: Verified) -> Viewpoint:
-    return session.catalog_at(None if verification.revision == session.head else verification.revision).viewpoint
+    flags = current_flags(session.catalog.state(capture.id), viewpoint_of(session, verification))
+    return all(flag.cause in DISTURBED for flag in flags)
 
 
 def mark(session: Session, verifications: Sequence[Verified]) -> list[str]:
@@ -46,7 +39,7 @@ def mark(session: Session, verifications: Sequence[Verified]) -> list[str]:
 
 def _mark(session: Session, change: Change, verification: Verified) -> bool:
     capture, commit = verification.capture, verification.revision
-    viewpoint = _viewpoint(session, verification)
+    viewpoint = viewpoint_of(session, verification)
     state, before = change.state(capture.id), len(change.events)
     blobs = verification.blobs()
     flags = current_flags(state, viewpoint)

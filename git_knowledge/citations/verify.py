@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from git_knowledge.model import Capture, Evidence
 from git_knowledge.session import Session
 from git_knowledge.store.standing import Followed, Standing
+from git_knowledge.store.state import Viewpoint, current_flags
 
 CITATIONS = ("intact", "moved", "changed", "gone", "unverifiable")
 #: The citations of lines that still say what was cited.
@@ -87,7 +88,29 @@ def verify(
         if standing:
             current = unknown if fresh else _still_current(session, unknown)
             standing.keep({item.id: _outcome(item, findings[item.id]) for item in current if item.applies})
-    return [_verification(capture, findings[capture.id], commit) for capture in captures]
+    return [_through_rewrites(session, _verification(item, findings[item.id], commit)) for item in captures]
+
+
+def viewpoint_of(session: Session, verification: Verified) -> Viewpoint:
+    return session.catalog_at(None if verification.revision == session.head else verification.revision).viewpoint
+
+
+def _through_rewrites(session: Session, found: Verified) -> Verified:
+    """A rewritten commit that altered the lines cites them anew, so their being intact says nothing in their favour."""
+    if not found.capture.flag or found.citation not in HOLDING:
+        return found
+    state = session.catalog.state(found.capture.id)
+    flagged = {flag.commit for flag in current_flags(state, viewpoint_of(session, found)) if flag.cause == "changed"}
+    rewrites = [anchor for anchor in state.anchors if anchor.type == "relink" and anchor.commit in flagged]
+    if not rewrites:
+        return found
+    from git_knowledge.citations.follow import follow
+
+    replaced = {event for anchor in rewrites for event in anchor.replaces}
+    earlier = [item for anchor in state.anchors if anchor.event in replaced for item in anchor.items() if item.path]
+    diffs = dict.fromkeys(item.diff for item in follow(session.repo, earlier, found.revision)) if earlier else ()
+    citations = tuple("changed" if now.path else citation for _, now, citation in found.pieces())
+    return found._replace(citation="changed", citations=citations, diff="".join(diffs))
 
 
 def _still_current(session: Session, captures: Sequence[Capture]) -> list[Capture]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from git_knowledge.citations.follow import follow
-from git_knowledge.citations.verify import DISTURBED, HOLDING, Verified, verify
+from git_knowledge.citations.verify import DISTURBED, HOLDING, Piece, Verified, verify
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.extraction.extract import extract, range_or_branch, range_source
 from git_knowledge.model import Capture
@@ -17,7 +17,7 @@ from git_knowledge.report.trial import trial_session
 from git_knowledge.session import Session
 from git_knowledge.store.catalog import Filter
 from git_knowledge.store.standing import Standing
-from git_knowledge.text import count
+from git_knowledge.text import count, still_says
 
 # Captures are read and followed this many at a time, which bounds the memory.
 _BATCH = 10_000
@@ -33,17 +33,42 @@ def build_report(session: Session, revisions: Sequence[str]) -> Report:
         raise KnowledgeError("this shallow clone lacks the start of the branch", "`git fetch --unshallow` brings it")
     with trial_session(session) as trial:
         extract(trial, range_source(trial, [span.tip, f"^{span.base}"] if span.base else [span.tip]))
-        teaches = _teaches(trial, span)
-        disturbs = _disturbs(trial, span.base, span) if span.base else ()
+        own = _brought_by(trial, span)
+        teaches = [_as_it_stands(item) for item in own if not _is_unsaid(item)]
+        disturbs = [*(_disturbs(trial, span.base, span) if span.base else ()), *_unsaid_since_approval(own)]
         return Report(base=span.base, tip=span.tip, teaches=tuple(teaches), disturbs=tuple(disturbs))
 
 
-def _teaches(session: Session, span: Span) -> list[Capture]:
+def _brought_by(session: Session, span: Span) -> list[Verified]:
     captures = session.catalog_at(span.tip).select(Filter(commits=set(span.commits)))
     at_base = session.catalog_at(span.base).by_ids([capture.id for capture in captures]) if span.base else []
     known = {capture.id for capture in at_base if capture.applies}
     new = sorted((item for item in captures if item.id not in known), key=lambda item: (-item.score, item.id))
-    return [_as_it_stands(verification) for verification in verify(session, new, span.tip)]
+    return verify(session, new, span.tip)
+
+
+def _is_unsaid(verification: Verified) -> bool:
+    """Whether a later commit, such as a fix after review, took back the words that the statement was drawn from."""
+    capture = verification.capture
+    sources = [piece for piece in verification.pieces() if piece.cited.path and not piece.cited.inferred]
+    # A statement of somebody's own, or from a message, was not drawn from the lines that it cites.
+    is_drawn = capture.origin != "add" and all(item.path for item in verification.cited)
+    return is_drawn and bool(sources) and not any(_says(piece, capture.statement) for piece in sources)
+
+
+def _says(piece: Piece, statement: str) -> bool:
+    if piece.citation == "changed":
+        return still_says(statement, piece.cited.quote, piece.now.quote)
+    return piece.citation != "gone"
+
+
+def _unsaid_since_approval(own: Sequence[Verified]) -> Iterator[Disturbance]:
+    for found in own:
+        if _is_guarded(found.capture) and _is_unsaid(found):
+            before, now, citation = next(piece for piece in found.pieces() if piece.citation in DISTURBED)
+            after = now if citation == "changed" else None
+            capture = _as_it_stands(found)
+            yield Disturbance(capture=capture, citation=citation, before=before, after=after, diff=found.diff)
 
 
 def _as_it_stands(verification: Verified) -> Capture:

@@ -14,12 +14,12 @@ COMMENT_LIMIT = 60_000
 
 @dataclass(frozen=True, kw_only=True)
 class Disturbance:
-    """Cited lines of approved knowledge that held before a branch, and that the branch changes or deletes."""
+    """Cited lines of approved knowledge that a branch changes or deletes."""
 
     capture: Capture
     #: "changed" or "gone".
     citation: str
-    #: The lines at the base, and at the tip unless they are gone.
+    #: The lines at the base or, if the branch brought them, as they were cited; and at the tip unless they are gone.
     before: Evidence
     after: Evidence | None = None
     #: From the one to the other, as a unified diff. Empty when they are gone.

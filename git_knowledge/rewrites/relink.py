@@ -72,6 +72,9 @@ def _links(session: Session, rewrites: set[Rewrite], new: str) -> list[_Link]:
     links = []
     for capture, items in cited.items():
         kept = [carried[item] for item in items if item in carried]
+        # An earlier draft of lines that it also cites as they now stand does not count against it.
+        standing = [item.evidence for item in kept if not item.changed]
+        kept = [item for item in kept if not (item.changed and any(map(item.evidence.overlaps, standing)))]
         # Whoever amends a comment away does not want its words published.
         deleted = not kept and any(item.type == "lines" and not item.inferred for item in items)
         if not deleted:

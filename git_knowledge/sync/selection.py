@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from git_knowledge.store.events import Decoded, Json
 from git_knowledge.store.fold import standing_events
-from git_knowledge.text import words_in
+from git_knowledge.text import still_says
 
 
 def publishable(ours: Decoded, out_already: Collection[str], pushed: Collection[str]) -> set[str]:
@@ -58,7 +58,6 @@ def _rewritten_into(ours: Decoded, rewrite: str) -> set[str]:
 
 
 def _still_said(ours: Decoded, earlier: str, rewrite: str) -> bool:
-    """Whether the rewrite keeps every word that the statement took from its source. Any may have gone on purpose."""
     statement = ours.texts.get(ours.events[earlier].get("wording", ""), {}).get("statement", "")
     before, after = (" ".join(item.get("quote", "") for item in _cited(ours, name)) for name in (earlier, rewrite))
-    return words_in(statement) & words_in(before) <= words_in(after)
+    return still_says(statement, before, after)
