@@ -23,6 +23,11 @@ def show_verdicts(
     show_written(console, written["files"] if written else ())
 
 
+def advise_commit(console: Console, paths: Sequence[str]) -> None:
+    if paths and console.interactive:
+        console.note("Next: commit what was written.")
+
+
 def show_written(console: Console, paths: Sequence[str]) -> None:
     for path in paths:
         console.out(f"Wrote {path}")

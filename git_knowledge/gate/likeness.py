@@ -47,6 +47,8 @@ class Shape:
         self.words = [_stem(word) for word in words if word not in _FILLER and word not in ("", "-", "—", "–")]
         self.topic = frozenset(self.words) - {_NEGATION}
         self.negations = self.words.count(_NEGATION)
+        #: Without the reason.
+        self.rule = self.words[: self.words.index("because")] if "because" in self.words else self.words
 
 
 @lru_cache(maxsize=20_000)
@@ -60,6 +62,8 @@ def _stem(word: str) -> str:
 def relation(one: Shape, other: Shape) -> str | None:
     if one.words == other.words:
         return DUPLICATE if one.words else None
+    if abs(len(one.rule) - len(other.rule)) == 1 and _only_negated(*sorted((one.rule, other.rule), key=len)):
+        return CONFLICT
     shared = len(one.topic & other.topic)
     overlap = shared / max(len(one.topic) + len(other.topic) - shared, 1)
     if overlap < 0.5:
@@ -67,6 +71,14 @@ def relation(one: Shape, other: Shape) -> str | None:
     if _contradict(one, other, overlap):
         return CONFLICT
     return DUPLICATE if _only_padded(*sorted((one.words, other.words), key=len)) else SIMILAR
+
+
+def _only_negated(short: list[str], long: list[str]) -> bool:
+    """Opposite rules nearly always give different reasons, and so share few of their words."""
+    if len(short) < 2 or _NEGATION not in long:
+        return False
+    place = long.index(_NEGATION)
+    return short == [*long[:place], *long[place + 1 :]]
 
 
 def _contradict(one: Shape, other: Shape, overlap: float) -> bool:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from git_knowledge.gate.likeness import DUPLICATE, Shape, relation
 from git_knowledge.model import Capture
+from git_knowledge.session import Session
+from git_knowledge.store.catalog import CURRENT
 from git_knowledge.store.index import Index
 from git_knowledge.store.state import State
 from git_knowledge.store.terms import terms
-from git_knowledge.text import one_line
 
 
 class Lookalike(NamedTuple):
@@ -33,10 +34,11 @@ def related_in_store(index: Index, statement: str) -> Iterator[tuple[str, State]
             yield how, state
 
 
-def lookalikes(index: Index, capture: Capture) -> list[Lookalike]:
+def lookalikes(session: Session, capture: Capture) -> list[Lookalike]:
     """What a reviewer should see beside a capture, conflicts first."""
+    related = {state.id: how for how, state in related_in_store(session.store.index, capture.statement)}
     return sorted(
-        Lookalike(how, state.id, state.status, one_line(state.wordings[state.wording]["statement"]))
-        for how, state in related_in_store(index, capture.statement)
-        if state.id != capture.id and state.status != "rejected" and (capture.private or not state.private)
+        Lookalike(related[other.id], other.id, other.status, other.statement)
+        for other in session.catalog.by_ids(list(related))
+        if other.id != capture.id and other.status in CURRENT and (capture.private or not other.private)
     )

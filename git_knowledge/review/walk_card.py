@@ -31,7 +31,7 @@ def show_card(session: Session, capture: Capture, position: str, preview: Previe
     for step in session.catalog.state(capture.id).history if capture.status == "disputed" else ():
         if step.type in ("approve", "reject"):
             show_fact(console, "For" if step.type == "approve" else "Against", f"{step.by}, {step.at[:10]}", "magenta")
-    show_lookalikes(console, lookalikes(session.store.index, capture))
+    show_lookalikes(console, lookalikes(session, capture))
     show_fact(console, "Writes", _destination(session, capture, preview))
     if preview.promoted_to:
         show_fact(console, "Promote", f"p approves it, and adds a rule to {', '.join(preview.promoted_to)}")

@@ -120,6 +120,7 @@ def test_always_and_never_are_a_conflict_to_show(repo):
         ("conflict", second["id"])
     ]
     assert [capture["status"] for capture in repo.captures()] == ["staged", "staged"]
+    assert f"conflicts with {first} (staged)" in repo.run("approve", second["id"], "--no-write").err
 
 
 @pytest.mark.parametrize("name", ["CLAUDE.md", "AGENTS.md"])
@@ -143,6 +144,8 @@ def test_instructions_that_cannot_be_read_are_reported(repo, offer):
         ("Don't retry uploads.", "Never retry an upload.", "duplicate"),
         ("Use pnpm, never npm.", "Use npm, never pnpm.", "conflict"),
         ("Flush the log before the fork happens.", "Flush the log after the fork happens.", "conflict"),
+        ("Use pnpm, because npm rewrites the lock file.", "Never use pnpm, since it breaks symlinks.", "conflict"),
+        ("Use pnpm, because npm rewrites the lock file.", "Never use npm, since it breaks symlinks.", None),
         ("Cap upload retries at 5.", "Cap upload retries at 10.", "conflict"),
         ("Close the handle first on Windows builds.", "Close the handle first on Linux builds.", "similar"),
         (RULE, RULE.replace("Write", "On Windows, write"), "similar"),

@@ -8,7 +8,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from git_knowledge.display.verdicts import show_written
+from git_knowledge.display.verdicts import advise_commit, show_written
 from git_knowledge.edits.files import CommittedFiles
 from git_knowledge.errors import UsageError
 from git_knowledge.outputs.apply import adopt, plan_apply
@@ -87,6 +87,7 @@ def _to_working_tree(session: Session, plan: Plan) -> None:
     plan.confirm()
     plan.carry_out("apply")
     show_written(session.console, plan.paths)
+    advise_commit(session.console, plan.paths)
 
 
 def _to_branch(session: Session, plan: Plan, name: str) -> dict[str, Any]:

@@ -7,7 +7,10 @@ from argparse import ArgumentParser, Namespace
 from git_knowledge.cli.arguments import names
 from git_knowledge.cli.selection import add_choice, chosen
 from git_knowledge.display.captures import show_full
-from git_knowledge.display.verdicts import show_verdicts
+from git_knowledge.display.verdicts import advise_commit, show_verdicts
+from git_knowledge.gate.likeness import CONFLICT
+from git_knowledge.gate.lookalikes import lookalikes
+from git_knowledge.model import Capture
 from git_knowledge.review.approval import Approval, approve
 from git_knowledge.session import Session
 
@@ -30,6 +33,14 @@ def run(session: Session, args: Namespace) -> None:
         if capture.private:
             show_full(session.console, capture)
             session.console.note("Approving makes its wording, but not the quote, part of the team's record.")
+        _warn_of_conflicts(session, capture)
     options = {"promote": "yes"} if args.promote else {}
     plan = approve(session, [Approval(capture, args.to, options) for capture in captures], write=not args.no_write)
     show_verdicts(session.console, "Approved", session.catalog.by_ids([item.id for item in captures]), plan.to_json())
+    advise_commit(session.console, plan.paths)
+
+
+def _warn_of_conflicts(session: Session, capture: Capture) -> None:
+    for other in lookalikes(session, capture):
+        if other.relation == CONFLICT:
+            session.console.warn(f"{capture.id} conflicts with {other.id} ({other.status}): {other.statement}")

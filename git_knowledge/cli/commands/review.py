@@ -9,7 +9,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from git_knowledge.cli.selection import add_filters, filter_from
-from git_knowledge.display.verdicts import show_written
+from git_knowledge.display.verdicts import advise_commit, show_written
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.model import Capture
 from git_knowledge.review.walk import review
@@ -42,8 +42,7 @@ def run(session: Session, args: Namespace) -> None:
     result = review(session, captures)
     show_written(console, result.files)
     console.out(f"Approved {len(result.approved):,}, rejected {len(result.rejected):,}, left {len(result.left):,}.")
-    if result.files:
-        console.note("Next: commit what was written.")
+    advise_commit(console, result.files)
 
 
 def _queue(session: Session, args: Namespace) -> list[Capture]:

@@ -19,7 +19,7 @@ def run(session: Session, args: Namespace) -> None:
     console = session.console
     state = session.catalog.state(args.id)
     (capture,) = session.catalog.views([state])
-    related = lookalikes(session.store.index, capture)
+    related = lookalikes(session, capture)
     history = [{"type": step.type, "by": step.by, "at": step.at} for step in state.history]
     console.data({**capture.to_json(), "history": history, "related": [item._asdict() for item in related]})
     show_full(console, capture)
