@@ -9,6 +9,10 @@ from git_knowledge.edits.draft import diff
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.session import Session
 from git_knowledge.store.journal import Deed, Journal
+from git_knowledge.text import count
+
+_FRESH_MINUTES = 5
+_UNITS = {"day": 24 * 60, "hour": 60, "minute": 1}
 
 
 class Undone(NamedTuple):
@@ -23,6 +27,8 @@ class Undone(NamedTuple):
 
 def undo(session: Session) -> Undone:
     journal = Journal(session.repo.git_dir)
+    if session.console.interactive:
+        _confirm_if_old(session, journal)
     with session.store.lock():
         deeds = journal.last_command()
         if not deeds:
@@ -40,10 +46,21 @@ def undo(session: Session) -> Undone:
             for (capture_id, private), names in events.items():
                 change.add(capture_id, "retract", private=private, events=names)
         journal.drop(deeds)
+    return Undone(_name(deeds), ids, [write.path for write in files], kept, titles)
+
+
+def _confirm_if_old(session: Session, journal: Journal) -> None:
+    """A command that changed nothing leaves no entry, so the last one may be long forgotten, and published."""
+    deeds = journal.last_command()
+    if deeds and (minutes := int(journal.age(deeds[-1]) // 60)) >= _FRESH_MINUTES:
+        age = next(count(minutes // size, unit) for unit, size in _UNITS.items() if minutes >= 2 * size)
+        session.console.confirm(f"The last command that changed anything was {_name(deeds)}, {age} ago. Undo it?")
+
+
+def _name(deeds: list[Deed]) -> str:
     commands = list(dict.fromkeys(deed.command for deed in deeds))
     # Each verdict of a review is a step of its own.
-    command = "review" if "review" in commands else " and ".join(commands)
-    return Undone(command, ids, [write.path for write in files], kept, titles)
+    return "review" if "review" in commands else " and ".join(commands)
 
 
 def _net_writes(deeds: list[Deed]) -> list[Write]:

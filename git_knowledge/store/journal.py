@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -84,6 +85,10 @@ class Journal:
     def last_command(self) -> list[Deed]:
         listed = self._listed()
         return [Deed.load(self._path(number, run)) for number, run in listed if run == listed[-1][1]]
+
+    def age(self, deed: Deed) -> float:
+        """In seconds."""
+        return time.time() - os.path.getmtime(self._path(deed.number, deed.run))
 
     def drop(self, deeds: Iterable[Deed]) -> None:
         for deed in deeds:

@@ -1,6 +1,7 @@
 """What the commands say when a user slips, and where they send the user next."""
 
 import json
+import os
 
 import pytest
 
@@ -105,6 +106,16 @@ def test_list_has_a_compact_form(repo):
 def test_undo_names_what_it_took_back(repo):
     key = repo.add(RULE)
     assert f"{key} Write the manifest" in repo.run("undo", "--yes").out
+
+
+def test_at_a_terminal_undoing_an_old_command_asks_first(repo, on_a_terminal):
+    repo.add(RULE), repo.add(OTHER)
+    assert on_a_terminal(repo, "undo")[0] == 0
+    (entry,) = (repo.path / ".git/knowledge/undo").iterdir()
+    os.utime(entry, (entry.stat().st_mtime - 3 * 3600,) * 2)
+    status, shown = on_a_terminal(repo, "undo", typed="\n")
+    assert status == 1 and "was add, 3 hours ago" in shown and len(repo.captures()) == 1
+    assert on_a_terminal(repo, "undo", typed="y\n")[0] == 0 and not repo.captures()
 
 
 def test_at_a_terminal_forgetting_and_rejecting_in_bulk_ask_first(repo, on_a_terminal):

@@ -1,6 +1,6 @@
 """Print the approved knowledge that an agent needs before touching some paths, with the project's rules first.
 
-It prints nothing when nothing applies.
+Its output is empty when nothing applies.
 """
 
 from __future__ import annotations
@@ -38,6 +38,8 @@ def run(session: Session, args: Namespace) -> None:
         session.console.out(briefing.text.removesuffix("\n"))
     elif briefing.omitted:
         session.console.note(f"{briefing.omitted:,} omitted: nothing fits in this --budget.")
+    elif session.console.interactive:
+        session.console.note("No approved knowledge applies. `git knowledge why PATH` also shows what is staged.")
     for path in args.paths if session.repo.root else ():
         # It is no error, since an agent may be about to make the file.
         if not os.path.lexists(path):

@@ -1,7 +1,7 @@
 """Take back the last command that you ran in this worktree, and restore the files that it wrote.
 
 A file that was edited since is left as it is. Running it again goes further back. What a hook did is passed over.
-It never asks, with --yes or without.
+At a terminal it asks first, if that command is over five minutes old.
 """
 
 from __future__ import annotations

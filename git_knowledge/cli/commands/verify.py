@@ -48,6 +48,8 @@ def run(session: Session, args: Namespace) -> int:
     failed = [item for item in found if item.citation in DISTURBED and item.capture.status in ("approved", "stale")]
     if revision is None:
         _note_uncommitted(session, found)
+    if args.mark and not marked:
+        session.console.note("There was nothing to mark.")
     _advise(session, found, failed, marked)
     return 1 if failed else 0
 
