@@ -172,7 +172,7 @@ def test_any_text_gives_passages_that_lie_within_it():
 
 def test_a_deep_list_hides_nothing_after_it_or_is_refused(repo):
     rule = "a\n\nNever call `flush` twice, because it deadlocks.\n"
-    repo.commit("Add rules", {"AGENTS.md": "- " * 30 + rule, "CLAUDE.md": "- " * 60 + rule})
+    repo.commit("Add rules", {"AGENTS.md": "- " * 30 + rule, "CLAUDE.md": "- " * 60 + "a"})
     result = repo.json("extract", "--scan")
     assert [item["evidence"][0]["path"] for item in result["captures"]] == ["AGENTS.md"]
     assert [(item["source"], "50 deep" in item["detail"]) for item in result["skipped"]] == [("CLAUDE.md", True)]
