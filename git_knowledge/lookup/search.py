@@ -8,6 +8,7 @@ from git_knowledge.errors import UsageError
 from git_knowledge.model import Capture
 from git_knowledge.session import Session
 from git_knowledge.store.catalog import Filter, conditions
+from git_knowledge.store.index import Index
 from git_knowledge.store.terms import terms
 
 _MOST_WORDS = 50
@@ -49,12 +50,21 @@ def _expressions(text: str) -> Iterator[str]:
         yield " OR ".join([*whole, *pairs])
 
 
+def _first(index: Index, expression: str, limit: int) -> list[str]:
+    """What thousands hold says little about any of them, and scoring them all is slow. So titles decide."""
+    if not index.is_common(expression):
+        return index.ranked(expression, limit)
+    titled = f"title: ({expression})"
+    ids = index.unranked(titled, limit) if index.is_common(titled) else index.ranked(titled, limit)
+    return list(dict.fromkeys([*ids, *index.unranked(expression, limit)]))[:limit]
+
+
 def _best(session: Session, expression: str, wanted: Filter, limit: int | None) -> list[Capture]:
     index, catalog = session.store.index, session.catalog
     # Filtering inside the query costs a look-up for every match, so it waits until the best few prove too few.
     narrow = wanted.kinds or wanted.tags or wanted.paths
     if limit and not narrow:
-        ids = index.ranked(expression, 10 * limit)
+        ids = _first(index, expression, 10 * limit)
         found = catalog.select(wanted, limit, among=ids)
         if len(found) == limit or len(ids) < 10 * limit:
             return found

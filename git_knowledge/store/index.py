@@ -158,12 +158,17 @@ class Index:
         quoted = [f'"{term}"' for term in terms]
         if joiner == "OR":
             # A word that thousands hold adds little to a rank, and scoring them all is most of the cost.
-            rare = [term for term in quoted if not self._is_common(term)]
+            rare = [term for term in quoted if not self.is_common(term)]
             quoted, joiner = (rare, "OR") if rare else (quoted, "AND")
         return self.ranked(f" {joiner} ".join(quoted), limit) if terms else []
 
-    def _is_common(self, expression: str) -> bool:
+    def is_common(self, expression: str) -> bool:
         return bool(self.column("select rowid from words where words match ? limit 1 offset ?", expression, _COMMON))
+
+    def unranked(self, expression: str, limit: int) -> list[str]:
+        """Some captures that match, those that were indexed last first."""
+        query = "select id from words cross join captures on row = words.rowid where words match ?"
+        return self.column(f"{query} order by words.rowid desc limit ?", expression, limit)
 
     def ranked(self, expression: str, limit: int, where: str = "", values: Sequence[object] = ()) -> list[str]:
         """The captures that match an FTS5 expression and a condition, the most relevant first."""
