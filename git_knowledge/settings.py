@@ -76,6 +76,8 @@ CORE_SETTINGS: tuple[Setting[Any], ...] = (
     *HOOK_SWITCHES.values(),
 )
 
+_LARGEST_TEAM_FILE, _LONGEST_LINE = 100_000, 2_000
+
 
 class Settings:
     def __init__(self, repo: Repository) -> None:
@@ -110,9 +112,15 @@ class Settings:
 
         from git_knowledge.edits.textfile import TextFile
 
+        text = TextFile(content).text
+        if len(content) > _LARGEST_TEAM_FILE or max(map(len, text.split("\n"))) > _LONGEST_LINE:
+            limits = f"{_LARGEST_TEAM_FILE // 1000} kB, or has a line of over {_LONGEST_LINE:,} characters"
+            raise KnowledgeError(f"{TEAM_FILE} is larger than {limits}", "shorten it")
         try:
-            return _flatten(tomllib.loads(TextFile(content).text))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            return _flatten(tomllib.loads(text))
+        except RecursionError:
+            raise KnowledgeError(f"{TEAM_FILE} is nested too deeply", "no setting needs more than two levels") from None
+        except tomllib.TOMLDecodeError as error:
             raise KnowledgeError(f"{TEAM_FILE} is not valid TOML: {error}", "correct that line") from None
 
     def _team_file(self) -> bytes | None:
@@ -120,7 +128,7 @@ class Settings:
             return self._repo.blob(f"HEAD:{TEAM_FILE}")
         try:
             with open(os.path.join(self._repo.root, TEAM_FILE), "rb") as file:
-                return file.read(1_000_000)
+                return file.read(_LARGEST_TEAM_FILE + 1)
         except FileNotFoundError:
             return None
 

@@ -19,12 +19,16 @@ def parse_lines(text: str, name: str) -> list[Proposal]:
         try:
             proposals.append(proposal_from_json(json.loads(line)))
         except (ValueError, RecursionError, KnowledgeError) as error:
-            cause = f"not valid JSON: {error.msg}" if isinstance(error, json.JSONDecodeError) else error
             example = '{"statement": "...", "kind": "risk", "evidence": [{"path": "a.py", "lines": [4, 9]}]}'
-            raise KnowledgeError(
-                f"{name}, line {number}: {cause}", f"nothing was added; a line looks like {example}"
-            ) from None
+            hint = f"nothing was added; a line looks like {example}"
+            raise KnowledgeError(f"{name}, line {number}: {_cause(error)}", hint) from None
     return proposals
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    return f"not valid JSON: {error.msg}" if isinstance(error, json.JSONDecodeError) else str(error)
 
 
 def proposal_from_json(value: object) -> Proposal:

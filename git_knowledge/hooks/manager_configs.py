@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -13,6 +15,7 @@ from git_knowledge.edits.textfile import split_lines
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.hooks.blocks import NAMES, RUNNER, with_block, without_blocks
 
+_DEEPEST = 100
 _ARGUMENTS = {"post-commit": "", "post-merge": ' "{1}"', "post-rewrite": ' "{1}"', "pre-push": ' "{1}"'}
 
 
@@ -86,6 +89,9 @@ def _extent(rows: list[str], row: int, column: int) -> tuple[int, int]:
 
 
 def _parsed(text: str) -> Any:
+    # The parser's time grows with the square of the depth.
+    if max(accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", text)), default=0) > _DEEPEST:
+        raise KnowledgeError(f"it is nested more than {_DEEPEST} deep")
     try:
         return YAML().load(text)
     except (YAMLError, RecursionError):

@@ -112,6 +112,20 @@ def test_a_broken_team_file_is_named_with_its_line(repo):
     assert ".knowledge.toml is not valid TOML" in error and "line 2" in error
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("# A remark\n" * 10_000, "100 kB"), ("a." * 20_000 + "b = 1", "2,000"), ("a = " + "[\n" * 9_000, "too deeply")],
+    ids=["large", "long", "deep"],
+)
+def test_a_team_file_past_a_limit_is_refused(repo, text, cause):
+    repo.write(".knowledge.toml", text)
+    assert cause in repo.run("add", RULE, status=1).err
+
+
+def test_json_that_is_nested_too_deeply_is_refused(repo):
+    assert "line 1: it is nested too deeply" in repo.run("add", "--from", "-", stdin="[" * 100_000, status=1).err
+
+
 def test_config_keeps_comments_and_never_takes_personal_settings_from_the_team(repo):
     original = '# Ours\r\nremote = "evil"  # why\r\n'
     repo.write(".knowledge.toml", original)
