@@ -38,7 +38,7 @@ def findings(project: Project) -> Iterator[Finding]:
             problem=f"{name} is at {size}/{BUDGET} lines", fix="git knowledge dex extract-section", serious=False
         )
     if retired := retired_rules(project, book):
-        problem = f"{name} has {count(len(retired), 'rule')} out of date"
+        problem = f"agents still read {count(len(retired), 'rule')} that went out of date"
         yield Finding(problem=problem, fix="git knowledge dex demote", serious=False)
 
 

@@ -36,6 +36,11 @@ def reason_to_offer(capture: Capture) -> str | None:
     return "a project-wide constraint" if capture.scope == PROJECT and _CONSTRAINT.search(capture.statement) else None
 
 
+def change_of_kind(capture_id: str) -> str:
+    """The way out for a capture whose kind, which may have been guessed, is never promoted."""
+    return f"`git knowledge edit {capture_id} --kind lesson` makes it a learning"
+
+
 class Offers:
     def __init__(self, console: Console, promoter: Promoter, new: Sequence[Capture]) -> None:
         self._console, self._promoter, self._new = console, promoter, new

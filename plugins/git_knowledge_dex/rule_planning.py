@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from git_knowledge.api import Capture, Edit, Entry, Files, Filter, KnowledgeError, Project, count
+from git_knowledge.api import Capture, Edit, Entry, Files, Filter, KnowledgeError, Project
 from git_knowledge_dex.document import Document
 from git_knowledge_dex.editing import claimed
-from git_knowledge_dex.offers import Offers
+from git_knowledge_dex.offers import Offers, change_of_kind
 from git_knowledge_dex.promotion import Promoter
 from git_knowledge_dex.rulebook import RETIRED, Rulebook
 from git_knowledge_dex.stamp import PROMOTED, WITHDRAWN
@@ -35,15 +35,19 @@ class RulePlanner:
 
     def edits(self) -> list[Edit]:
         if ids := self._reference_material:
-            named = f"{ids[0]} gets" if len(ids) == 1 else f"{count(len(ids), 'capture')} get"
-            self._console.warn(f"{named} no rule: decisions and research are reference material")
+            named, example = (f"{ids[0]} gets", ids[0]) if len(ids) == 1 else (f"{len(ids):,} captures get", "ID")
+            self._console.warn(f"{named} no rule, as decisions and research never do; {change_of_kind(example)}")
         if not self._book:
             return []
+        for path in self._book.merged:
+            self._console.note(
+                f"`apply` settles the conflict between new rules in {path} by keeping both; then `git add` it."
+            )
         # A document that was deleted or edited by hand has no entry, but its rule must not outlive its capture.
         strays = self._book.captures() - {entry.capture.id for entry in self._entries}
         if strays and not self._is_approval:
             for capture in self._project.captures(Filter(statuses=RETIRED, applying=True)):
-                if capture.id in strays and "dex" in capture.targets:
+                if capture.id in strays:
                     self._retire(capture, None)
         return self._book.edits()
 
@@ -98,7 +102,7 @@ class RulePlanner:
         except KnowledgeError as error:
             if asked and entry.fresh and not promotion:
                 raise
-            way_out = f"; `git knowledge dex demote {capture.id}` drops the wish" if due else ""
+            way_out = f"; `git knowledge dex demote {capture.id}` stops trying" if due else ""
             self._console.warn(f"{capture.id} gets no rule: {error}{way_out}")
             return document
         # Where the person changed their mind at the budget, the wish in the record must not be acted on later.

@@ -1,4 +1,4 @@
-"""The rules that are in the instructions file, or that moved out of it with their section, and their upkeep."""
+"""The rules that are already written, wherever they now stand, and their upkeep."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from contextlib import suppress
 from git_knowledge.api import Capture, Edit, Files, KnowledgeError
 from git_knowledge_dex.conflicts import with_both_sides
 from git_knowledge_dex.instructions import Instructions, read_instructions
-from git_knowledge_dex.layout import Layout
+from git_knowledge_dex.layout import AGENTS_DOCS, CLAUDE_DOCS, INSTRUCTION_FILES, Layout
 from git_knowledge_dex.rules import Rule, read_rules, rule_line, rule_text
 
 #: What a section leaves behind, before the path of its document.
 POINTER = "Full details: "
+_MOVED_TO = re.compile(rf"(?m)^{POINTER}((?:{re.escape(CLAUDE_DOCS)}|{re.escape(AGENTS_DOCS)})/[^/\s]+\.md)[ \t]*$")
 #: The statuses of captures that should have no rule.
 RETIRED = ("stale", "superseded", "rejected")
 
@@ -22,12 +23,14 @@ class Rulebook:
 
     def __init__(self, files: Files, layout: Layout) -> None:
         self._files, self.layout = files, layout
-        found = _with_moved_sections(files, layout)
+        found = _files_with_rules(files, layout)
         self._originals = {file.path: file.text for file in found}
         self.files: dict[str, Instructions] = {}
         self._rules: dict[str, list[Rule]] = {}
         for file in found:
             self.keep(with_both_sides(file))
+        #: The files in which a merge conflict between new rules is resolved.
+        self.merged = [edit.path for edit in self.edits()]
 
     @property
     def instructions(self) -> Instructions:
@@ -82,13 +85,13 @@ class Rulebook:
         return False
 
 
-def _with_moved_sections(files: Files, layout: Layout) -> list[Instructions]:
-    found, seen = [read_instructions(files, layout.instructions)], set()
-    # A section that was moved out twice has left its first pointer in its second document.
-    for file in found:
-        for path in re.findall(rf"(?m)^{POINTER}({re.escape(layout.docs)}/[^/\s]+\.md)[ \t]*$", file.text):
-            with suppress(KnowledgeError):
-                if path not in seen and files.exists(path):
-                    seen.add(path)
-                    found.append(read_instructions(files, path))
-    return found
+def _files_with_rules(files: Files, layout: Layout) -> list[Instructions]:
+    """Rules stay where they are when another file becomes the instructions file, or their section is moved out."""
+    found = {files.real_path(layout.instructions): read_instructions(files, layout.instructions)}
+    waiting = [*INSTRUCTION_FILES, *_MOVED_TO.findall(next(iter(found.values())).text)]
+    while waiting:
+        with suppress(KnowledgeError):
+            if files.exists(path := waiting.pop(0)) and (real := files.real_path(path)) not in found:
+                found[real] = read_instructions(files, path)
+                waiting += _MOVED_TO.findall(found[real].text)
+    return list(found.values())

@@ -2,12 +2,25 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from git_knowledge.api import Wording, inert_markdown, letters, marked_ids, marker, plain_markdown, sentences
+from git_knowledge.api import (
+    LINES,
+    PROJECT,
+    Capture,
+    Wording,
+    inert_markdown,
+    letters,
+    marked_ids,
+    marker,
+    plain_markdown,
+    sentences,
+)
+from git_knowledge_dex.citations import cited_code
 from git_knowledge_dex.instructions import Instructions, stems
 from git_knowledge_dex.layout import AGENTS_DOCS, CLAUDE_DOCS
 from git_knowledge_dex.stamp import digest
@@ -50,10 +63,16 @@ class Rule(NamedTuple):
         return plain_markdown(self.text) == plain_markdown(text)
 
 
-def rule_text(wording: Wording, path: str) -> str:
-    rule = _rule_of(wording)
-    stop = "" if rule.endswith((".", "!", "?", "。")) else "."
-    return inert_markdown(f"{rule}{stop} {_DETAILS}{path}")
+def rule_text(capture: Capture, path: str) -> str:
+    """It is read far from the code that it is about, so it says where that is."""
+    rule = _rule_of(capture)
+    rule += "" if rule.endswith((".", "!", "?", "。")) else "."
+    cited = next((item.path for item in cited_code(capture)), None)
+    if capture.scope not in (LINES, PROJECT, "") and capture.scope not in rule:
+        rule = f"For `{capture.scope}`: {rule}"
+    elif capture.scope == LINES and cited and not _LEAD.match(rule) and posixpath.basename(cited) not in rule:
+        rule = f"{rule} See {cited}."
+    return inert_markdown(f"{rule} {_DETAILS}{path}")
 
 
 def rule_line(text: str, capture_id: str, bullet: str = "- ") -> str:
@@ -86,7 +105,7 @@ def _rule_of(wording: Wording) -> str:
         *(lead + text for text in alone if letters(wording.title) in letters(text)),
         *(lead + text for text in reversed(list(accumulate(said, "{} {}".format)))),
     )
-    return next((text for text in choices if len(text) <= _LONGEST_RULE), wording.title)
+    return next((text for text in choices if len(text) <= _LONGEST_RULE), lead + wording.title.removeprefix(lead))
 
 
 def topic_of(wording: Wording) -> dict[str, int]:
@@ -100,14 +119,16 @@ def read_rules(file: Instructions) -> Iterator[Rule]:
         text = " ".join(" ".join(file.lines[lines.start : lines.stop]).removeprefix(bullet).split())
         comment = next((found for found in reversed(list(_COMMENT.finditer(text))) if marked_ids(found[0])), None)
         said, after = (text[: comment.start()].rstrip(), text[comment.end() :]) if comment else (text, "")
-        if comment or _DETAILS in said:
+        digests = re.findall(r"\b[0-9a-f]{5}\b", comment[1]) if comment else []
+        # Other plugins mark lines in these files too, but with no digest.
+        if digests or _DETAILS in said:
             yield Rule(
                 lines=lines,
                 bullet=bullet,
                 text=said,
                 path=plain_markdown(said).rpartition(_DETAILS)[2].removesuffix(".").strip("`"),
                 capture=marked_ids(comment[0])[0] if comment else None,
-                is_ours=bool(comment and not after and _digest(said) in comment[1].split()),
+                is_ours=not after and _digest(said) in digests,
                 goes_on=bool(after) or _has_more_below(file, lines),
             )
 

@@ -12,6 +12,7 @@ from git_knowledge_dex.formats import FORMAT_OF_KIND
 from git_knowledge_dex.health import retired_rules
 from git_knowledge_dex.instructions import BUDGET, Section
 from git_knowledge_dex.layout import discover
+from git_knowledge_dex.offers import change_of_kind
 from git_knowledge_dex.promotion import Promoter, describe
 from git_knowledge_dex.rulebook import Rulebook
 from git_knowledge_dex.shelf import Shelf
@@ -41,7 +42,8 @@ def run_promote(project: Project, args: Namespace) -> None:
 def _require_promotable(capture: Capture, *, written: bool) -> None:
     if capture.kind not in FORMAT_OF_KIND or not FORMAT_OF_KIND[capture.kind].promotable:
         raise KnowledgeError(
-            f"{capture.id} is of the kind {capture.kind}, and only learnings and patterns are promoted"
+            f"{capture.id} is of the kind {capture.kind}, and only learnings and patterns are promoted",
+            change_of_kind(capture.id),
         )
     if capture.superseded_by:
         raise KnowledgeError(f"{capture.id} is superseded", f"promote its successor, {capture.superseded_by}")
@@ -53,8 +55,7 @@ def _require_promotable(capture: Capture, *, written: bool) -> None:
 def run_demote(project: Project, args: Namespace) -> int:
     files = project.files()
     book, shelf = Rulebook(files, discover(files)), Shelf(files)
-    for file in book.files.values():
-        file.require_no_conflict()
+    book.instructions.require_no_conflict()
     paths, edits, removed, kept = shelf.paths_by_capture(project), [], [], []
     # A rule outlives a capture that was forgotten, so its id need not be in the record.
     named = [name if name in book.captures() else project.capture(name).id for name in args.ids]

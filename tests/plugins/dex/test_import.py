@@ -152,10 +152,9 @@ def test_front_matter_stays_valid_and_keeps_its_status(repo, dex):
     [
         ("x" * 1_000_001, "1,000,000 characters"),
         ("x\n" * 20_001, "20,000 lines"),
-        ("".join(f"{'  ' * depth}- x\n" for depth in range(10)), ":10 nests lists or quotes more than 9 deep"),
-        (">" * 10, "more than 9 deep"),
+        ("".join(f"{'  ' * depth}- x\n" for depth in range(51)), "more than 50 deep"),
     ],
-    ids=range(4),
+    ids=range(3),
 )
 def test_a_file_past_a_limit_is_refused_and_other_documents_are_still_written(repo, dex, text, limit):
     repo.write("CLAUDE.md", text)

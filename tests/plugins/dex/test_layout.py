@@ -42,12 +42,14 @@ def test_a_symlink_to_agents_md_is_followed_and_kept(repo, dex):
     assert "AGENTS.md (resolved from CLAUDE.md), 3/500 lines" in repo.run("dex", "status", folder="kiln").out
 
 
-def test_documents_are_still_found_when_the_instructions_file_changes(repo, dex):
+def test_documents_and_rules_are_still_found_when_the_instructions_file_changes(repo, dex):
     repo.write("AGENTS.md", "# Kiln\n")
-    dex.approved()
-    repo.write("CLAUDE.md", "# Kiln\n")
+    capture = dex.approved(promote=True)
+    repo.write("CLAUDE.md", marked := f"- Another plugin's line. <!-- git-knowledge: {capture} -->\n")
     assert repo.json("dex", "status")["docs"] == ".claude/docs"
     assert dex.drift() == []
+    repo.run("dex", "demote", capture, "--yes")
+    assert (repo.read("AGENTS.md"), repo.read("CLAUDE.md")) == ("# Kiln\n", marked)
 
 
 def test_init_makes_four_empty_folders_and_nothing_else(repo):
@@ -80,7 +82,7 @@ def test_migrate_moves_every_byte_and_keeps_captures_and_rules_linked(repo, dex)
     files = {".claude/docs/learnings/old.md": windows, ".claude/docs/plans/a.png": picture, ".claude/keep.json": "{}"}
     repo.commit(files={"AGENTS.md": "# Kiln\n\nSee ~/.claude/docs/mine, .claude/docs.md.\n", **files})
     repo.run("dex", "import")
-    dex.approved(promote=True)
+    capture = dex.approved(promote=True)
     repo.write(".gitignore", ".ai/\n")
     assert "would lose" in repo.run("dex", "migrate", "--yes").err
     assert [path.name for path in (repo.path / ".claude").iterdir()] == ["keep.json"]
@@ -91,6 +93,8 @@ def test_migrate_moves_every_byte_and_keeps_captures_and_rules_linked(repo, dex)
     assert "~/.claude/docs/mine, .claude/docs.md" in repo.read("AGENTS.md")
     assert dex.drift() == []
     assert "Nothing to move" in repo.run("dex", "migrate", "--yes").out
+    dex.reworded(capture, "--statement", dex.OTHER)
+    assert dex.OTHER in repo.read("AGENTS.md")
 
 
 def test_migrate_overwrites_nothing(repo):

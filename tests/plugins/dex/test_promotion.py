@@ -1,6 +1,7 @@
 """Adding rules to CLAUDE.md, and its budget of lines."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -42,11 +43,19 @@ def test_when_promotion_is_offered(capture, reason):
         (f"Shells {'really ' * 37}differ. Flush the queue, always.", "Flush the queue, always."),
         (f"Shells differ. Some {'really ' * 40}do.", "Shells differ."),
         (f"Shells {'really ' * 40}differ.", "Flush the queue."),
+        (f"In `f`: Shells {'really ' * 40}differ.", "In `f`: Flush the queue."),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_how_much_of_a_statement_makes_its_rule(statement, rule):
     assert rule_text(capture_of(statement, title="Flush the queue"), "a.md") == f"{rule} Details: a.md"
+
+
+def test_a_rule_says_where_it_holds():
+    cited = replace(capture_of("Never use type 5."), evidence=(Evidence(path="src/sds.c", lines=(1, 2)),))
+    assert rule_text(cited, "a.md") == "Never use type 5. See src/sds.c. Details: a.md"
+    assert rule_text(replace(cited, scope="src/**"), "a.md") == "For `src/**`: Never use type 5. Details: a.md"
+    assert rule_text(replace(cited, scope="project"), "a.md") == "Never use type 5. Details: a.md"
 
 
 @pytest.mark.parametrize(
@@ -85,7 +94,7 @@ def test_promotion_adds_one_line_and_keeps_every_other_byte(repo, dex):
     before = "\ufeff# Kiln\r\n\r\n## Uploads  \r\n\r\n- Keep chunks small.\r\n\n## Style\r\n\r\nTabs.\t"
     repo.write("CLAUDE.md", before)
     capture = dex.approved(promote=True)
-    rule = f"- {dex.RULE} Details: {dex.path} <!-- git-knowledge: {capture} -->\r\n"
+    rule = f"- {dex.RULE} See kiln/upload.py. Details: {dex.path} <!-- git-knowledge: {capture} -->\r\n"
     assert re.sub(r" \w{5} -->", " -->", repo.read("CLAUDE.md")) == before.replace("small.\r\n", f"small.\r\n{rule}")
     assert "already at CLAUDE.md:6" in repo.run("dex", "promote", capture, "--yes").err
     repo.run("undo")
@@ -95,7 +104,7 @@ def test_promotion_adds_one_line_and_keeps_every_other_byte(repo, dex):
 def test_yes_does_not_promote_unasked_and_decisions_are_never_promoted(repo, dex):
     dex.approved(kind="workflow")
     decision = repo.add(dex.OTHER, "--kind", "decision")
-    assert "gets no rule" in repo.run("approve", decision, "--promote", "--yes").err
+    assert f"edit {decision} --kind" in repo.run("approve", decision, "--promote", "--yes").err
     assert "only learnings and patterns" in repo.run("dex", "promote", decision, "--yes", status=1).err
     assert not (repo.path / "CLAUDE.md").exists()
 

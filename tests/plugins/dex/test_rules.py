@@ -32,7 +32,7 @@ def test_a_deleted_rule_comes_back_only_on_request(repo, dex):
 def test_a_rule_follows_its_wording_unless_it_was_reworded_by_hand(repo, dex):
     capture = dex.approved(promote=True)
     dex.reworded(capture, "--statement", dex.OTHER)
-    assert repo.read("CLAUDE.md").startswith(f"- {dex.OTHER} Details: ")
+    assert repo.read("CLAUDE.md").startswith(f"- {dex.OTHER} See kiln/upload.py. Details: ")
     mine = repo.read("CLAUDE.md").replace("Never", "NEVER EVER")
     repo.write("CLAUDE.md", mine)
     assert "worded by hand" in dex.reworded(capture, "--statement", dex.RULE).err
@@ -50,7 +50,7 @@ def test_apply_resolves_a_conflict_that_holds_only_our_rules(repo, dex, style, b
     repo.commit("Two")
     assert repo.spawn("git", "-c", f"merge.conflictStyle={style}", "merge", "main").status == 1
     conflicted = repo.read("CLAUDE.md")
-    repo.run("apply", "--yes")
+    assert ("git add" in repo.run("apply", "--yes").err) == (not by_hand)
     resolved = "".join(line for line in conflicted.splitlines(True) if line[0] not in "<|=>")
     assert repo.read("CLAUDE.md") == (conflicted if by_hand else resolved)
 
@@ -73,14 +73,14 @@ def test_a_rule_follows_a_document_that_was_edited_and_adopted_or_moved(repo, de
     repo.run("apply", "--adopt", "--yes")
     (repo.path / dex.path).rename(repo.path / ".claude/docs/learnings/mine.md")
     repo.run("apply", "--yes")
-    assert f"- {dex.OTHER} Details: .claude/docs/learnings/mine.md <!--" in repo.read("CLAUDE.md")
+    assert f"- {dex.OTHER} See kiln/upload.py. Details: .claude/docs/learnings/mine.md <!--" in repo.read("CLAUDE.md")
 
 
 def test_a_formatted_or_indented_rule_is_still_ours(repo, dex, promoted):
     change_rule(repo, "- Always write", "- Mine:\n  * Always\n    write")
     assert dex.drift() == []
     dex.reworded(promoted, "--statement", dex.OTHER)
-    assert f"- Mine:\n  * {dex.OTHER} Details" in repo.read("CLAUDE.md")
+    assert f"- Mine:\n  * {dex.OTHER} See kiln/upload.py. Details" in repo.read("CLAUDE.md")
 
 
 def test_a_stale_rule_goes_and_comes_back_when_reconfirmed(repo, dex, promoted):
