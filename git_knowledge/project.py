@@ -110,7 +110,7 @@ class Project:
 
     def tree(self, revision: str, paths: Sequence[str] = ()) -> list[TreeEntry]:
         """The regular files of a commit, or those of them in `paths`."""
-        return regular_files(self._repo.git, self._repo.commit(revision), paths)
+        return regular_files(self._repo, self._repo.commit(revision), paths)
 
     def blob(self, name: str) -> bytes | None:
         """A file's content, by its id or as `REVISION:PATH`."""

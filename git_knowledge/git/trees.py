@@ -6,6 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from git_knowledge.git.process import Git
+from git_knowledge.git.repository import Repository
+from git_knowledge.text import is_inside
+
+_MOST_PROBED = 30
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -17,10 +21,15 @@ class TreeEntry:
     size: int
 
 
-def regular_files(git: Git, commit: str, paths: Sequence[str] = ()) -> list[TreeEntry]:
+def regular_files(repo: Repository, commit: str, paths: Sequence[str] = ()) -> list[TreeEntry]:
     """All of them, or those in `paths`."""
+    # Plugins look for their folders in every merged branch, mostly in vain. Finding that out starts no process.
+    if 0 < len(paths) <= _MOST_PROBED and all(is_inside(path) and not repo.read(f"{commit}:{path}") for path in paths):
+        return []
     entries = []
-    for line in git.fields("--literal-pathspecs", "ls-tree", "-r", "-z", "--long", commit, "--", *filter(None, paths)):
+    for line in repo.git.fields(
+        "--literal-pathspecs", "ls-tree", "-r", "-z", "--long", commit, "--", *filter(None, paths)
+    ):
         description, _, path = line.partition("\t")
         mode, _, blob, size = description.split()
         if mode.startswith("100") and size.isdigit():
