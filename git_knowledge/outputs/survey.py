@@ -38,6 +38,8 @@ class Drift:
     @property
     def effect(self) -> str:
         """What `apply --adopt` does about it."""
+        if self.holding and self.holding.status not in ("approved", self.capture.status):
+            return f"records it as {self.holding.status}"
         if self.holding:
             return "approves it as it now reads"
         is_only_output = self.capture.targets == (self.plugin,)

@@ -145,7 +145,7 @@ def test_a_document_lost_before_its_commit_can_be_had_back(repo):
     assert "approve ID" in repo.run("status").out
     assert repo.json("approve", key, "--yes")["files"]
     repo.git("clean", "-fdq")
-    assert repo.run("apply", "--adopt", "--yes").out.endswith("Recorded: 0 approved, 1 rejected.\n")
+    assert repo.run("apply", "--adopt", "--yes").out.endswith("Recorded: 1 rejected.\n")
 
 
 def test_status_offers_extract_verify_and_init_when_they_are_due(clone):

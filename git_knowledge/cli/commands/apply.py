@@ -6,6 +6,7 @@ What somebody edited or deleted by hand is not put back.
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from typing import Any
 
 from git_knowledge.display.verdicts import advise_commit, show_written
@@ -76,8 +77,8 @@ def _adopt(session: Session) -> list[Drift]:
     if drift:
         session.console.confirm(f"Record {count(len(drift), 'change')}?")
         adopt(session, drift)
-        now = [item.status for item in session.catalog.by_ids(list({item.capture.id for item in drift}))]
-        session.console.out(f"Recorded: {now.count('approved'):,} approved, {now.count('rejected'):,} rejected.")
+        now = Counter(item.status for item in session.catalog.by_ids(list({item.capture.id for item in drift})))
+        session.console.out(f"Recorded: {', '.join(f'{now[status]:,} {status}' for status in sorted(now))}.")
     return drift
 
 
