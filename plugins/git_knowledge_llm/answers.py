@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from git_knowledge.api import KINDS, Brief, Excerpt, KnowledgeError
+
+#: In bytes.
+LARGEST_ANSWER = 1_000_000
+_MOST_DRAFTS = 500
+# Each object that turns out not to be JSON may have been read to the end of the answer.
+_MOST_MISSES = 100
+_OPENING = re.compile(r'\{\s*(?=")')
 
 _TEXT, _TEXTS = {"type": "string"}, {"type": "array", "items": {"type": "string"}}
 _DRAFT = {
@@ -50,23 +58,37 @@ def batches(brief: Brief, limit: int) -> Iterator[list[Excerpt]]:
         yield batch
 
 
+def check_size(size: int, name: str) -> None:
+    if size > LARGEST_ANSWER:
+        raise KnowledgeError(f"the answer of {name} is larger than {LARGEST_ANSWER // 10**6} MB")
+
+
 def drafts_in(answer: str) -> list[dict[str, Any]]:
     """The drafts in an answer, which may be wrapped in talk or a code fence, or be cut off."""
-    decoder, drafts, empty = json.JSONDecoder(strict=False), [], answer.strip() == "[]"
-    place = answer.find("{")
-    while place >= 0:
-        try:
-            value, end = decoder.raw_decode(answer, place)
-        except (ValueError, RecursionError):
-            value, end = {}, place + 1
+    drafts, empty = [], answer.strip() == "[]"
+    for value in _objects_in(answer):
         listed = value.get("captures")
         empty |= listed == []
         drafts += [item for item in (listed if isinstance(listed, list) else [value]) if _is_draft(item)]
-        place = answer.find("{", end)
     if not drafts and not empty:
         raise KnowledgeError("the answer was not the JSON that was asked for")
+    if len(drafts) > _MOST_DRAFTS:
+        raise KnowledgeError(f"the answer has more than {_MOST_DRAFTS} drafts")
     return drafts
 
 
+def _objects_in(answer: str) -> Iterator[dict[str, Any]]:
+    decoder, end, misses = json.JSONDecoder(strict=False), 0, 0
+    while misses < _MOST_MISSES and (opening := _OPENING.search(answer, end)):
+        try:
+            value, end = decoder.raw_decode(answer, opening.start())
+        except RecursionError:
+            raise KnowledgeError("the answer is nested too deeply") from None
+        except ValueError:
+            end, misses = opening.end(), misses + 1
+        else:
+            yield value
+
+
 def _is_draft(value: object) -> bool:
-    return isinstance(value, dict) and "statement" in value
+    return isinstance(value, dict) and isinstance(value.get("statement"), str)

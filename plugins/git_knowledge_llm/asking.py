@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from pathlib import Path
 from typing import Any, Protocol
 
-from git_knowledge.api import KnowledgeError, Project, redact
+from git_knowledge.api import KnowledgeError, Project, Setting, redact
 from git_knowledge_llm.answers import drafts_in
 from git_knowledge_llm.command import CommandModel
 from git_knowledge_llm.endpoint import EndpointModel
-from git_knowledge_llm.settings import ANSWER, COMMAND, KEY_VARIABLE, MODEL, TIMEOUT, URL
+from git_knowledge_llm.settings import ANSWER, BATCH, COMMAND, KEY_VARIABLE, MODEL, TIMEOUT, URL
+
+_LARGEST_SETTING = 10_000_000
 
 
 class Model(Protocol):
@@ -28,11 +31,17 @@ def chosen_model(project: Project) -> Model:
     if bool(command) == bool(url):
         cause = "both llm.command and llm.url are set" if url else "no model is configured"
         raise KnowledgeError(cause, "set one of them, as in: git knowledge config --global llm.command 'claude -p'")
+    amounts: tuple[Setting[Any], ...] = (TIMEOUT, ANSWER, BATCH)
+    for setting in amounts:
+        if not 0 < project.setting(setting) <= _LARGEST_SETTING:
+            raise KnowledgeError(f"{setting.key} must be above 0 and at most {_LARGEST_SETTING:,}")
     if command:
         return CommandModel(command, project.setting(TIMEOUT))
     key = os.environ.get(variable, "").strip() if variable else ""
     if variable and not key:
         raise KnowledgeError("the environment variable that llm.key-variable names is not set")
+    if re.search("[^ -~]", key):
+        raise KnowledgeError(f"{variable} holds characters that no key has", "set it again")
     return EndpointModel(url, project.setting(MODEL), key, project.setting(TIMEOUT), project.setting(ANSWER))
 
 

@@ -6,9 +6,15 @@ import os
 import shlex
 import signal
 import subprocess
-import tempfile
+import time
+from contextlib import suppress
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
 
 from git_knowledge.api import KnowledgeError, one_line
+from git_knowledge_llm.answers import LARGEST_ANSWER, check_size
+
+_GLANCE_SECONDS = 0.1
 
 
 class CommandModel:
@@ -23,32 +29,49 @@ class CommandModel:
         self.identity = command
 
     def ask(self, prompt: str) -> str:
+        # Files, not pipes: they can be measured as they grow, and a child that outlives the command holds up nothing.
+        with TemporaryFile() as source, TemporaryFile() as answer, TemporaryFile() as errors:
+            source.write(prompt.encode(errors="replace"))
+            source.seek(0)
+            if status := self._run(source, answer, errors):
+                said = one_line(_ending(errors) or _ending(answer))[-200:]
+                raise KnowledgeError(f"{self.name} exited with status {status}: {said}")
+            return _ending(answer)
+
+    def _run(self, source: IO[bytes], answer: IO[bytes], errors: IO[bytes]) -> int:
+        deadline = time.monotonic() + self._seconds
         # In an empty folder, a coding agent finds none of the repository's instructions, hooks or files.
-        with tempfile.TemporaryDirectory() as folder, self._start(folder) as process:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             try:
-                answer, errors = process.communicate(prompt.encode(errors="replace"), timeout=self._seconds)
-            except BaseException as error:
-                _kill(process)
-                if isinstance(error, subprocess.TimeoutExpired):
-                    raise KnowledgeError(f"{self.name} gave no answer in {self._seconds:g} seconds") from None
-                raise
-        if process.returncode:
-            said = one_line((errors or answer).decode(errors="replace"))[-200:]
-            raise KnowledgeError(f"{self.name} exited with status {process.returncode}: {said}")
-        return answer.decode(errors="replace")
-
-    def _start(self, folder: str) -> subprocess.Popen[bytes]:
-        pipe = subprocess.PIPE
-        try:
-            return subprocess.Popen(
-                self._words, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-            )
-        except OSError as error:
-            raise KnowledgeError(f"cannot run {self._words[0]}: {error.strerror}") from None
+                process = subprocess.Popen(
+                    self._words, cwd=folder, stdin=source, stdout=answer, stderr=errors, start_new_session=True
+                )
+            except OSError as error:
+                raise KnowledgeError(f"cannot run {self._words[0]}: {error.strerror}") from None
+            try:
+                while time.monotonic() < deadline:
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(_GLANCE_SECONDS)
+                    check_size(_size(answer), self.name)
+                    if process.returncode is not None:
+                        return process.returncode
+                raise KnowledgeError(f"{self.name} gave no answer in {self._seconds:g} seconds")
+            finally:
+                _stop(process)
 
 
-def _kill(process: subprocess.Popen[bytes]) -> None:
-    if hasattr(os, "killpg"):
-        os.killpg(process.pid, signal.SIGKILL)
-    else:
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def _ending(file: IO[bytes]) -> str:
+    file.seek(max(_size(file) - LARGEST_ANSWER, 0))
+    return file.read(LARGEST_ANSWER).decode(errors="replace")
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    if process.poll() is None:
+        if hasattr(os, "killpg"):
+            os.killpg(process.pid, signal.SIGKILL)
         process.kill()
+        process.wait()

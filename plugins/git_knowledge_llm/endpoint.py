@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import json
+import re
 import time
+from contextlib import suppress
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.parse import SplitResult, urlsplit
+from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from git_knowledge.api import KnowledgeError, one_line
-from git_knowledge_llm.answers import SCHEMA
+from git_knowledge_llm.answers import LARGEST_ANSWER, SCHEMA, check_size
 
 _ATTEMPTS = 4
 _LONGEST_WAIT = 60
-_LARGEST_ANSWER = 4_000_000
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class _NoRedirects(HTTPRedirectHandler):
@@ -27,9 +29,9 @@ class _NoRedirects(HTTPRedirectHandler):
 
 class EndpointModel:
     def __init__(self, url: str, model: str, key: str, seconds: float, tokens: int) -> None:
-        parts = urlsplit(url)
-        if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise KnowledgeError("llm.url is not an http or https address")
+        parts = _address(url)
+        # A prompt for a model on this machine must not leave it through a proxy.
+        self._opener = build_opener(_NoRedirects, ProxyHandler({} if parts.hostname in _LOOPBACK else None))
         path = parts.path.rstrip("/").removesuffix("/chat/completions")
         self._url = parts._replace(path=f"{path}/chat/completions").geturl()
         self._headers = {"Content-Type": "application/json", **({"Authorization": f"Bearer {key}"} if key else {})}
@@ -62,12 +64,24 @@ class EndpointModel:
 
     def _post(self, body: dict[str, Any]) -> str:
         request = Request(self._url, json.dumps(body).encode(), self._headers)
-        with build_opener(_NoRedirects).open(request, timeout=self._seconds) as response:
-            content = response.read(_LARGEST_ANSWER)
-        try:
-            return str(json.loads(content)["choices"][0]["message"]["content"])
-        except (ValueError, LookupError, TypeError):
-            raise KnowledgeError(f"{self.name} did not answer with a chat completion") from None
+        with self._opener.open(request, timeout=self._seconds) as response:
+            content = response.read(LARGEST_ANSWER + 1)
+        check_size(len(content), self.name)
+        with suppress(ValueError, RecursionError):
+            match json.loads(content):
+                case {"choices": [{"message": {"content": str(text)}}, *_]}:
+                    return text
+        raise KnowledgeError(f"{self.name} did not answer with a chat completion")
+
+
+def _address(url: str) -> SplitResult:
+    """The error does not repeat it, since it may hold a password."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        is_plain = "@" not in parts.netloc and not re.search("[^!-~]", url)
+        if is_plain and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts
+    raise KnowledgeError("llm.url must be a plain http or https address", "a key goes through llm.key-variable")
 
 
 def _wait(retry_after: str, attempt: int) -> float:

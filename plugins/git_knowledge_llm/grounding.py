@@ -27,7 +27,7 @@ _STEM = 5
 
 
 def ground(draft: dict[str, Any], excerpts: Sequence[Excerpt]) -> Proposal | Skip:
-    statement, quote = str(draft.get("statement")), str(draft.get("quote") or "")
+    statement, quote = draft["statement"], _text(draft, "quote")
     places = (found for excerpt in excerpts if (found := _locate(quote, excerpt)))
     excerpt, cited = next(places, (None, None))
     if not excerpt or not cited:
@@ -39,13 +39,18 @@ def ground(draft: dict[str, Any], excerpts: Sequence[Excerpt]) -> Proposal | Ski
         proposal = proposal_from_json({**given, "kind": draft.get("kind") if draft.get("kind") in KINDS else ""})
     except KnowledgeError as error:
         return Skip(reason="malformed draft", detail=str(error), statement=statement)
-    example = str(draft.get("example") or "")
+    example = _text(draft, "example")
     is_real = letters(example) and any(
         item.evidence.path and letters(example) in letters(item.evidence.quote) for item in excerpts
     )
     details = {"example": example} if is_real else {}
     tags = proposal.tags[:5] if len(proposal.tags) >= 3 else ()
     return replace(proposal, evidence=(cited,), passage=quote, tags=tags, details=details, score=_SCORE)
+
+
+def _text(draft: dict[str, Any], name: str) -> str:
+    value = draft.get(name)
+    return value if isinstance(value, str) else ""
 
 
 def _locate(quote: str, excerpt: Excerpt) -> tuple[Excerpt, Evidence] | None:
@@ -65,4 +70,5 @@ def _locate(quote: str, excerpt: Excerpt) -> tuple[Excerpt, Evidence] | None:
 
 def _is_about(statement: str, text: str) -> bool:
     words = [word for word in re.findall(r"[a-z]{3,}|[^\W\x00-\x7f]", statement.lower()) if word not in FUNCTION_WORDS]
-    return sum(word[:_STEM] in text.lower() for word in words) >= _LEAST_SHARED * len(words)
+    lowered = text.lower()
+    return sum(word[:_STEM] in lowered for word in words) >= _LEAST_SHARED * len(words)

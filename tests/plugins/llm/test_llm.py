@@ -62,7 +62,10 @@ def server(source, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Scripted) as served:
         served.requests, served.script, served.over = [], [completion(DRAFT)], threading.Event()
         threading.Thread(target=served.serve_forever, args=(0.01,)).start()
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        # A proxy would see the whole address as the path.
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{served.server_port}")
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
         source.git("config", "knowledge.llm.url", f"http://127.0.0.1:{served.server_port}/v1")
         yield served
         served.over.set()
@@ -103,27 +106,24 @@ def test_answers_are_cached_and_a_rejection_survives_the_rewording(source, serve
     assert len(server.requests) == 1
 
 
-@pytest.mark.parametrize(
-    ("change", "reason"),
-    [
+def test_what_is_invented_is_dropped_and_counted(source, server):
+    changes = [
         ({"quote": "the janitor removes every orphaned blob"}, "invented citation"),
         ({"quote": "the"}, "invented citation"),
         ({"statement": "Deploy kubernetes clusters using terraform modules."}, "invented statement"),
         ({"tags": "one, two"}, "malformed draft"),
-    ],
-)
-def test_what_is_invented_is_dropped_and_counted(source, server, change, reason):
-    server.script = [completion({**DRAFT, **change})]
-    source.run("config", "--local", "llm.veto", "true")
+    ]
+    server.script = [completion(*({**DRAFT, **change} for change, _ in changes))]
+    source.git("config", "knowledge.llm.veto", "true")
     (capture,), skipped, _ = extract(source)
-    assert (capture["origin"], skipped) == ("history", [reason])
+    assert (capture["origin"], skipped) == ("history", [reason for _, reason in changes])
 
 
 def test_the_model_may_veto_only_when_told_so_and_never_an_explicit_mark(source, server):
     source.commit("Tidy\n\nDecision: Keep the queue in SQLite, because it ships with Python.", {"queue.py": "x = 1\n"})
     server.script = [completion({**DRAFT, "quote": "Keep the queue in SQLite", "statement": "SQLite holds the queue."})]
     assert len(extract(source, "--dry-run")[0]) == 2
-    source.run("config", "--local", "llm.veto", "true")
+    source.git("config", "knowledge.llm.veto", "true")
     (capture,), skipped, _ = extract(source)
     assert (capture["statement"][:14], skipped) == ("Keep the queue", ["passed over by the model"])
 
@@ -138,16 +138,17 @@ def test_it_retries_on_429_and_5xx_and_without_options_that_are_refused(source, 
     ("step", "cause", "requests"),
     [
         ((500, {"Retry-After": "0"}, "down"), "answered 500: down", 4),
-        ((401, {}, "who?"), "answered 401", 1),
         ((302, {"Location": "/elsewhere"}, ""), "answered 302", 1),
-        ((200, {}, "<html>"), "not answer with a chat completion", 1),
+        ((200, {}, "[" * 10_000), "not answer with a chat completion", 1),
+        ((200, {}, " " * 1_000_001), "larger than 1 MB", 1),
         ((200, {}, json.dumps({"choices": [{"message": {"content": "Sure!"}}]})), "not the JSON", 1),
         ("hang", "timed out", 1),
     ],
+    ids=["fault", "redirect", "nested", "huge", "talk", "hang"],
 )
 def test_on_failure_the_offline_result_is_kept_and_it_says_so(source, server, step, cause, requests):
     server.script = [step]
-    source.run("config", "--local", "llm.seconds", "0.5" if step == "hang" else "60")
+    source.git("config", "knowledge.llm.seconds", "0.5" if step == "hang" else "60")
     (capture,), skipped, said = extract(source)
     assert (capture["origin"], skipped, len(server.requests)) == ("history", ["model failed"], requests)
     assert cause in said and "keeping the offline result" in said
@@ -155,7 +156,7 @@ def test_on_failure_the_offline_result_is_kept_and_it_says_so(source, server, st
 
 def test_requests_stay_within_the_size_limit(source, server):
     source.commit("More", {f"part{number}.py": CODE.replace("upload", f"step{number}") for number in range(12)})
-    source.run("config", "--local", "llm.batch-characters", "2500")
+    source.git("config", "knowledge.llm.batch-characters", "2500")
     extract(source)
     prompts = [body["messages"][0]["content"] for _, _, body in server.requests]
     assert len(prompts) > 2 and max(map(len, prompts)) <= 2500
@@ -177,13 +178,14 @@ def test_other_sources_are_reworded_too(source, server, command):
             "Sending",
         ),
         ("raise SystemExit('not logged in')", "exited with status 1: not logged in"),
+        ("print('x' * 2_000_000, flush=True); import time; time.sleep(600)", "larger than 1 MB"),
         ("import time; time.sleep(600)", "no answer in 0.5 seconds"),
     ],
 )
 def test_a_command_as_the_model(source, script, expected):
     source.write("../model.py", script)
     source.run("config", "llm.command", f"{sys.executable} {source.path.parent}/model.py")
-    source.run("config", "--local", "llm.seconds", "0.5" if "sleep" in script else "60")
+    source.git("config", "knowledge.llm.seconds", "0.5" if "0.5" in expected else "60")
     (capture,), _, said = extract(source)
     assert expected in said and capture["origin"] == ("llm" if expected == "Sending" else "history")
 
@@ -202,6 +204,27 @@ def test_an_agent_can_answer_the_brief_with_add(source):
     cited = json.loads(brief.partition("### ")[2].partition("\n")[0])
     answer = {**DRAFT, "evidence": [{**cited, "lines": [2, 4], "quote": DRAFT["quote"]}]}
     assert source.json("add", "--from", "-", stdin=json.dumps(answer))["captures"][0]["confidence"] == "high"
+
+
+def test_a_bad_address_or_key_is_refused_and_not_repeated(source, server, monkeypatch):
+    monkeypatch.setenv("OUR_KEY", "open\nsesame")
+    source.git("config", "knowledge.llm.key-variable", "OUR_KEY")
+    said = extract(source, "--dry-run")[2]
+    monkeypatch.setenv("OUR_KEY", "open")
+    source.git("config", "knowledge.llm.url", f"http://me:sesame@127.0.0.1:{server.server_port}")
+    said += extract(source)[2]
+    assert "characters that no key has" in said and "plain http" in said and "sesame" not in said
+    assert server.requests == []
+
+
+def test_an_endless_answer_is_refused():
+    for answer, cause in (
+        ('{"a":' * 200_000, "nested too deeply"),
+        ('{"' * 500_000, "not the JSON"),
+        ('{"statement": "a"}' * 501, "more than 500"),
+    ):
+        with pytest.raises(KnowledgeError, match=cause):
+            drafts_in(answer)
 
 
 def test_any_mangled_answer_gives_whole_drafts_or_a_clear_error():
