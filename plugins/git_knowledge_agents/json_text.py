@@ -8,10 +8,13 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from git_knowledge.api import KnowledgeError
+from git_knowledge_agents.json_input import json_object
 
 #: The keys and indexes that lead to a value.
 Route = tuple[str | int, ...]
 
+_MOST_MEGABYTES = 1
+_HINT = "correct it; nothing was changed"
 _BLANK = " \t\r\n"
 _BETWEEN = re.compile(r"[ \t\r\n,:]*")
 _DECODER = json.JSONDecoder()
@@ -31,26 +34,24 @@ class JsonText:
     def __init__(self, name: str, text: str) -> None:
         self._name = name
         self.text = text if text.strip(_BLANK) else "{}\n"
-        try:
-            value = json.loads(self.text)
-        except (ValueError, RecursionError) as error:
-            raise KnowledgeError(f"{name} is not valid JSON: {error}", "correct it; nothing was changed") from None
-        if not isinstance(value, dict):
-            raise KnowledgeError(f"{name} does not hold a JSON object", "correct it; nothing was changed")
+        value = json_object(self.text, name, _MOST_MEGABYTES, _HINT)
         indented = re.search(r'\n([ \t]*)"', self.text)
         #: One level of indentation, or None in a file that is all on one line.
         self._step = indented[1] if indented else None if value else "  "
 
     def get(self, route: Route) -> Any:
         """The value, or None if there is none."""
-        member = self._find(route)
-        return member and json.loads(self.text[member.value : member.end])
+        value = json.loads(self.text)
+        for key in route:
+            value = dict(enumerate(value)) if isinstance(value, list) else value
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
 
     def empty_containers(self, route: Route) -> dict[Route, str]:
         """The text of each empty object or list on a route, which `remove` can put back."""
         found = {}
         for length in range(len(route) + 1):
-            if (member := self._find(route[:length])) and self.get(route[:length]) in ({}, []):
+            if self.get(route[:length]) in ({}, []) and (member := self._find(route[:length])):
                 found[route[:length]] = self.text[member.value : member.end]
         return found
 
@@ -63,7 +64,7 @@ class JsonText:
         if self.text[container.value] != ("[" if key is None else "{"):
             wanted = "a list" if key is None else "an object"
             cause = f"{self._name}: {'.'.join(map(str, route))} is not {wanted}"
-            raise KnowledgeError(cause, "correct it; nothing was changed")
+            raise KnowledgeError(cause, _HINT)
         if members := self._members(container):
             last = members[-1]
             gap = self.text[len(self.text[: last.start].rstrip(_BLANK)) : last.start]

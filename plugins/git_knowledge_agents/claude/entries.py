@@ -11,7 +11,10 @@ SERVERS = ".mcp.json"
 # `sh` exits 2 if the script is missing, and to Claude Code that means "block the action".
 _COMMAND = f'sh "$CLAUDE_PROJECT_DIR/{SCRIPT}" 2>/dev/null || true'
 # Besides `approve`, these record an approval, or answer for the user when a command asks for one.
-_ASK_BEFORE = ("approve", "* --yes", "* -y", "apply* --adopt", "dex import", "memory import", "nudge respond", "config")
+_ASK_BEFORE = (
+    *("approve", "* --yes", "* -y", "apply* --adopt", "config"),
+    *("dex import", "memory import", "intake audit* --accept", "nudge respond"),
+)
 
 
 class Server(NamedTuple):
@@ -39,7 +42,7 @@ class Rule(NamedTuple):
             file.add(self.route, None, self.value)
 
     def find(self, file: JsonText) -> Route | None:
-        rules = _listed(file, self.route)
+        rules = _listed(file.get(self.route))
         return (*self.route, rules.index(self.value)) if self.value in rules else None
 
 
@@ -60,17 +63,15 @@ class Hook(NamedTuple):
             file.add(self.route, None, {"matcher": self.matcher, **group} if self.matcher else group)
 
     def find(self, file: JsonText) -> Route | None:
-        for number in range(len(_listed(file, self.route))):
-            group = (*self.route, number)
-            handlers = _listed(file, (*group, "hooks"))
+        for number, group in enumerate(_listed(file.get(self.route))):
+            handlers = _listed(group.get("hooks") if isinstance(group, dict) else None)
             for position, handler in enumerate(handlers):
                 if isinstance(handler, dict) and SCRIPT in str(handler.get("command")):
-                    return group if len(handlers) == 1 else (*group, "hooks", position)
+                    return (*self.route, number) if len(handlers) == 1 else (*self.route, number, "hooks", position)
         return None
 
 
-def _listed(file: JsonText, route: Route) -> list[Any]:
-    value = file.get(route)
+def _listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
 
 

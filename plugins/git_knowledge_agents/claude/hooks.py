@@ -14,6 +14,7 @@ from typing import Any
 
 from git_knowledge.api import KnowledgeError, Project, Source
 from git_knowledge_agents.claude.told import Told
+from git_knowledge_agents.json_input import json_object
 from git_knowledge_agents.paths import inside
 from git_knowledge_agents.reader import Reader
 from git_knowledge_agents.settings import BUDGET, CONVERSATIONS
@@ -22,6 +23,8 @@ Event = Mapping[str, Any]
 
 # Claude Code takes 10,000 characters, and a token is reckoned at 3.5 or fewer.
 _LARGEST_BUDGET = 2_500
+# An event holds the whole of a file that is being written.
+_MOST_MEGABYTES = 32
 _NUDGE_SECONDS = 10
 _STARTED = "started"
 
@@ -44,13 +47,8 @@ def answer(project: Project, args: Namespace) -> None:
 
 
 def _read_event() -> Event:
-    try:
-        event = None if sys.stdin.isatty() else json.loads(sys.stdin.buffer.read())
-    except (ValueError, RecursionError):
-        event = None
-    if not isinstance(event, dict):
-        raise KnowledgeError("standard input is not a JSON object", "Claude Code runs this, and gives it an event")
-    return event
+    content = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(_MOST_MEGABYTES * 10**6 + 1)
+    return json_object(content, "standard input", _MOST_MEGABYTES, "Claude Code runs this, and gives it an event")
 
 
 def _text(fields: object, name: str) -> str:

@@ -31,9 +31,9 @@ class Citation(BaseModel):
 
     # An agent cannot vouch for a person, and a note's text would show it what is staged.
     type: Literal["lines", "message", "conversation"] = "lines"
-    path: str | None = Field(None, description="From the repository's top")
+    path: str | None = Field(None, max_length=4_000, description="From the repository's top")
     lines: list[int] | None = Field(None, description="[first, last]")
-    commit: str | None = Field(None, description="Leave it out to cite the file as it is now")
+    commit: str | None = Field(None, max_length=250, description="Leave it out to cite the file as it is now")
     quote: str = Field("", description="Exact words. Needed for a message or a conversation")
 
 

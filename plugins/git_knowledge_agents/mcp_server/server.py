@@ -47,8 +47,7 @@ def _as_request(project: Project, tool: Callable[..., Any]) -> Callable[..., Awa
         try:
             return tool(**arguments)
         except KnowledgeError as error:
-            message = f"{error} ({error.hint})" if error.hint else str(error)
-            raise ToolError(redact(one_line(message))) from None
+            raise ToolError(redact(one_line(error.with_hint))) from None
         finally:
             # An idle server should hold no file open, and no git process.
             project.refresh()

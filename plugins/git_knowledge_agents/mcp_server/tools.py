@@ -5,46 +5,48 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from git_knowledge.api import Project
+from git_knowledge.api import KINDS, KnowledgeError, Project
 from git_knowledge_agents.mcp_server.briefs import brief_page
 from git_knowledge_agents.mcp_server.proposals import Draft, Kind, stage
 from git_knowledge_agents.paths import inside
 from git_knowledge_agents.reader import Reader
 
 Limit = Annotated[int, Field(ge=1, le=50)]
+Text = Annotated[str, Field(max_length=4_000)]
+Paths = Annotated[Sequence[Text], Field(max_length=200)]
 
 
 class Tools:
     def __init__(self, project: Project) -> None:
         self._project = project
 
-    def context(self, paths: Sequence[str] = (), budget: Annotated[int, Field(ge=50, le=10_000)] = 800) -> str:
+    def context(self, paths: Paths = (), budget: Annotated[int, Field(ge=50, le=10_000)] = 800) -> str:
         """What to know before touching some files or folders, with the project's rules first, within a budget of
         tokens. Paths are from the repository's top. With none, it gives the rules alone."""
         briefing = Reader(self._project).context([inside(self._project, path) for path in paths], budget)
         return briefing.text or "No approved knowledge applies."
 
-    def why(self, path: str, line: Annotated[int, Field(ge=1)] | None = None, limit: Limit = 10) -> dict[str, Any]:
+    def why(self, path: Text, line: Annotated[int, Field(ge=1)] | None = None, limit: Limit = 10) -> dict[str, Any]:
         """Approved knowledge about a file, a folder or a line, nearest first. It follows moved code. A "citation" of
         "changed" or "gone" means that the code is no longer as it was cited."""
         reader = Reader(self._project)
         found = reader.why(inside(self._project, path), line)
         return {"captures": [reader.describe(item) for item in found[:limit]], "omitted": len(found[limit:])}
 
-    def search(
-        self, text: str, kinds: Sequence[Kind] = (), paths: Sequence[str] = (), limit: Limit = 10
-    ) -> dict[str, Any]:
+    def search(self, text: Text, kinds: Sequence[Kind] = (), paths: Paths = (), limit: Limit = 10) -> dict[str, Any]:
         """Finds approved knowledge by words or identifiers, the most relevant first."""
+        if not set(kinds) <= set(KINDS):
+            raise KnowledgeError("one of the kinds is unknown", f"they are {', '.join(KINDS)}")
         reader = Reader(self._project)
         found = reader.search(text, kinds, [inside(self._project, path) for path in paths], limit)
         return {"captures": [reader.describe(item) for item in found]}
 
-    def show(self, id: str) -> dict[str, Any]:
+    def show(self, id: Text) -> dict[str, Any]:
         """One approved capture, by its id."""
         reader = Reader(self._project)
         return reader.describe(reader.show(id))
 
-    def brief(self, range: str = "", offset: Annotated[int, Field(ge=0)] = 0) -> str:
+    def brief(self, range: Text = "", offset: Annotated[int, Field(ge=0)] = 0) -> str:
         """The messages and comments of some commits, with guidance on what to propose from them. The range is
         BASE..TIP within HEAD's history; by default, this branch's own commits. A long brief names its next offset."""
         return brief_page(self._project, range, offset)

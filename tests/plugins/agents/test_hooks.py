@@ -139,7 +139,8 @@ def test_a_missing_nudge_plugin_is_no_nudge(kiln, tmp_path):
 def test_hooks_never_fail(kiln, approve, fire, tmp_path):
     approve(RULE)
     assert fire("PreToolUse", stdin="not JSON") is None
-    assert "not a JSON object" in kiln.run("agents", "hook", stdin="[]", status=1).err
+    for event, cause in (('{"a":' * 100_000, "more than 100 levels"), (" " * 32_000_001, "larger than 32 MB")):
+        assert cause in kiln.run("agents", "hook", stdin=event, status=1).err
     assert fire("Stop", transcript_path=str(tmp_path / "missing.jsonl")) is None
     assert fire("SessionStart", env={"CLAUDE_PROJECT_DIR": str(tmp_path / "no script here")}) is None
 

@@ -4,15 +4,16 @@ from fnmatch import fnmatchcase
 
 import pytest
 
+from git_knowledge.api import KnowledgeError
+from git_knowledge_agents.claude.entries import ENTRIES
 from git_knowledge_agents.json_text import JsonText
 
 SETTINGS = ".claude/settings.json"
 OWN_HOOK = {"hooks": [{"type": "command", "command": "make lint"}]}
 USERS = {"model": "ö", "permissions": {"allow": ["Read"], "ask": ["Bash(rm:*)"]}, "hooks": {"Stop": [OWN_HOOK]}}
 SAVED = {
-    "two spaces": json.dumps(USERS, indent=2, ensure_ascii=False) + "\n",
     "tabs, CRLF and a mark": "\ufeff" + json.dumps(USERS, indent="\t").replace("\n", "\r\n"),
-    "one line": json.dumps(USERS, separators=(",", ":")),
+    "one line": json.dumps(USERS, separators=(",", ":"), ensure_ascii=False),
     "empty containers": '{\n    "permissions": { "ask": [ ] },\n    "hooks": {\n    }\n}\n\n',
     "equal keys": '{"hooks": {"Stop": []}, "hooks": {}, "n": 1.50}',
     "empty object": "{ }",
@@ -98,9 +99,6 @@ def test_what_the_user_changed_since_is_kept(repo):
     ("path", "text", "cause"),
     [
         (SETTINGS, '{\n"a": 1, // mine\n}', "line 2"),
-        (SETTINGS, "[]", "does not hold a JSON object"),
-        (SETTINGS, '{"hooks": []}', "hooks is not an object"),
-        (SETTINGS, '{"permissions": {"ask": "all"}}', "permissions.ask is not a list"),
         (".claude/skills/git-knowledge/SKILL.md", "Mine.\n", "we did not write it"),
     ],
 )
@@ -110,6 +108,20 @@ def test_a_file_that_cannot_take_our_entries_stops_everything(repo, path, text, 
     assert cause in run(repo, "install", status=1).err
     run(repo, "uninstall", status=None)
     assert tree(repo) == before
+
+
+def test_settings_of_the_wrong_shape_or_size_are_refused_with_their_cause():
+    for text, cause in (
+        ("[]", "does not hold a JSON object"),
+        ('{"hooks": []}', "hooks is not an object"),
+        ('{"permissions": {"ask": "all"}}', "permissions.ask is not a list"),
+        ('{"a":' * 101 + "1" + "}" * 101, "more than 100 levels"),
+        ("{}" + " " * 1_000_000, "larger than 1 MB"),
+    ):
+        with pytest.raises(KnowledgeError, match=cause):
+            file = JsonText(SETTINGS, text)
+            for entry in ENTRIES[SETTINGS]:
+                entry.add_to(file)
 
 
 def test_doctor_notices_an_outdated_script(repo):

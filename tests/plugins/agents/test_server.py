@@ -61,8 +61,6 @@ def connect(kiln):
 def test_from_propose_through_a_persons_approval_to_context(kiln, connect):
     kiln.run("agents", "install", "claude-code", "--yes")
     agent = connect(json.loads(kiln.read(".mcp.json"))["mcpServers"]["git-knowledge"], kiln.path / "kiln")
-    tools = agent.portal.call(agent.client.list_tools).tools
-    assert {tool.name for tool in tools} == {"search", "why", "context", "show", "brief", "propose"}
 
     staged = agent.propose(MANIFEST, kind="risk", status="approved", details={"chore": "x"})
     assert staged["result"] == "staged"
@@ -85,6 +83,51 @@ def test_from_propose_through_a_persons_approval_to_context(kiln, connect):
     assert agent.propose(RETRIES, [{"path": "kiln/queue.py", "lines": [1]}])["result"] == "staged"
     kiln.run("undo")
     assert [item["status"] for item in kiln.captures()] == ["staged", "staged"]
+
+
+def arguments(name, schema, types):
+    """One fact a line, as in tests/compatibility/surface.txt."""
+    schema = types[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    for choice in schema.get("anyOf", ()):
+        yield from arguments(name, choice, types)
+    if "type" in schema:
+        yield f"{name} is {schema['type']}"
+    yield from (f"{name} may be {value}" for value in schema.get("enum", ()))
+    if "items" in schema:
+        yield from arguments(f"{name}[]", schema["items"], types)
+    if "properties" in schema:
+        yield f"{name} requires ({', '.join(schema.get('required', ()))})"
+        for field, inner in schema["properties"].items():
+            yield from arguments(f"{name}.{field}", inner, types)
+
+
+def results(name, value):
+    yield f"{name} gives {type(value).__name__}"
+    for item in value if isinstance(value, list) else ():
+        yield from results(f"{name}[]", item)
+    for field, item in value.items() if isinstance(value, dict) else ():
+        yield from results(f"{name}.{field}", item)
+
+
+def test_the_tools_their_arguments_and_their_results_are_as_promised(kiln, connect):
+    """Lines are only ever added to tools.txt."""
+    agent = connect()
+    tools = agent.portal.call(agent.client.list_tools).tools
+    found = {line for tool in tools for line in arguments(tool.name, tool.input_schema, tool.input_schema.get("$defs"))}
+    draft = {"statement": MANIFEST, "evidence": CITED, "reason": "It is eager.", "alternatives": ["Chunks first"]}
+    proposed = agent.call("propose", captures=[draft, draft])
+    name = proposed["results"][0]["id"]
+    kiln.run("approve", name, "--no-write")
+    found |= {*results("propose", proposed)}
+    for tool, given in {
+        "context": {},
+        "brief": {"range": "HEAD~1..HEAD"},
+        "why": {"path": "kiln"},
+        "search": {"text": "manifest"},
+        "show": {"id": name},
+    }.items():
+        found |= {*results(tool, agent.call(tool, **given))}
+    assert sorted(found) == Path(__file__).with_name("tools.txt").read_text().splitlines()
 
 
 def disputed(kiln, statement, *args):
@@ -166,6 +209,9 @@ def test_bad_arguments_are_refused_with_their_cause(kiln, connect, tmp_path):
     assert "does not name a commit" in agent.error("brief", range="--all..HEAD")
     assert "is not a range" in agent.error("brief", range="HEAD")
     assert "nothing to search for" in agent.error("search", text=" ")
+    assert "unknown" in agent.error("search", text="a", kinds=["rumour"])
+    assert "at most 200" in agent.error("search", text="a", paths=["a"] * 201)
+    assert agent.ids("search", text="a", paths=[f"a{n}" for n in range(200)]) == []
     assert kiln.captures() == []
 
     said = agent.propose(RETRIES, [{"type": "conversation", "quote": "keep it at five"}])
