@@ -3,8 +3,7 @@
 name: Knowledge
 
 on:
-  # Unlike pull_request, this may comment on a fork's. That is safe only because the branch is read as data.
-  # Never add a step that checks it out or runs anything from it.
+  # Security: see "Forks" in docs/pull-requests.md before adding a step.
   pull_request_target:
     types: [opened, synchronize, reopened]
   issue_comment:
@@ -78,7 +77,7 @@ jobs:
           git knowledge extract --merged HEAD --limit 3
           git knowledge push
 
-  # It also follows a comment, because a verdict may come after the merge.
+  # After a merge, or a late verdict.
   write:
     needs: [review, merged]
     if: >-

@@ -1,5 +1,5 @@
 # Include this in .gitlab-ci.yml. docs/pull-requests.md says how to set up its two variables and its webhook.
-# Every job runs on the default branch, so no merge request's code or CI file ever meets the token.
+# Security: see "Forks" there before changing a rule or adding a step.
 
 .knowledge:
   image: python:3.12
@@ -48,7 +48,7 @@ knowledge-merged:
     - git knowledge extract --merged "$CI_COMMIT_SHA" --limit 3
     - git knowledge push
 
-# It also follows a comment, because a verdict may come after the merge.
+# After a merge, or a late verdict.
 knowledge-write:
   extends: .knowledge
   rules:

@@ -20,31 +20,31 @@ def knowledge_commands() -> Iterable[Command]:
     return (
         Command(
             name="forge range",
-            help="print the range of a pull request's own commits",
+            help="Print the range of a pull request's own commits",
             run="git_knowledge_forge.commands:show_range",
             configure=_pull_request_flags,
         ),
         Command(
             name="forge extract",
-            help="extract from a pull request, unless it comes from a fork",
+            help="Extract from a pull request, unless it comes from a fork",
             run="git_knowledge_forge.commands:extract",
             configure=_range_flags,
         ),
         Command(
             name="forge verdicts",
-            help="record and publish the verdicts in a pull request's new comments",
+            help="Record and publish the verdicts in a pull request's new comments",
             run="git_knowledge_forge.commands:verdicts",
             configure=_range_flags,
         ),
         Command(
             name="forge post",
-            help="keep one comment on a pull request up to date, as `report --post` does",
+            help="Keep one comment on a pull request up to date, as `report --post` does",
             run="git_knowledge_forge.commands:post",
             configure=_range_flags,
         ),
         Command(
             name="forge roll",
-            help="keep one pull request open for the branch that `apply --branch` wrote",
+            help="Keep one pull request open for the branch that `apply --branch` wrote",
             run="git_knowledge_forge.commands:roll",
             configure=_branch_flags,
         ),

@@ -20,9 +20,10 @@ _TIMEOUT_SECONDS = 30
 _ATTEMPTS = 5
 _LONGEST_WAIT_SECONDS = 300
 _MOST_PAGES = 200
-_LARGEST_ANSWER = 64 * 1024 * 1024
+_LARGEST_ANSWER = 32_000_000
 _REDIRECTS = (301, 302, 307, 308)
 _PASSING_FAULTS = (502, 503, 504)
+_CHECK_ADDRESS = "check --forge and the address of the API"
 _HINTS = {
     401: "check that the token is for this forge, and has not expired",
     403: "give the token the permissions that docs/pull-requests.md lists",
@@ -42,7 +43,7 @@ class _Fields(dict[str, Any]):
     """An object in an answer. It lacks a documented field when the server is not the forge that we took it for."""
 
     def __missing__(self, name: str) -> NoReturn:
-        raise KnowledgeError(f"the forge's answer has no {name}", "check --forge and the address of the API")
+        raise KnowledgeError(f"the forge's answer has no {name}", _CHECK_ADDRESS)
 
 
 @dataclass(frozen=True)
@@ -63,13 +64,23 @@ class Client:
             self._opener.add_handler(handler)
 
     def call(self, method: str, path: str, **fields: object) -> Any:
-        return self._decode(self._request(method, path, fields))
+        """The object that the forge answers with."""
+        return self._decode(self._request(method, path, fields), _Fields)
+
+    def find(self, path: str, *, unless: int) -> Any:
+        """The object at a path, or None if the forge refuses with that status."""
+        try:
+            return self.call("GET", path)
+        except Refused as refusal:
+            if refusal.status != unless:
+                raise
+            return None
 
     def pages(self, path: str, **query: object) -> Iterator[Any]:
-        """Every item of a list. Pages are asked for by number, since a proxy may put another host in the links."""
+        """Every object of a list. Pages are asked for by number, since a proxy may put another host in the links."""
         for page in range(1, _MOST_PAGES + 1):
             answer = self._request("GET", f"{path}?{urlencode({**query, 'page': page})}", {})
-            yield from self._decode(answer)
+            yield from (self._checked(item, _Fields) for item in self._decode(answer, list))
             if not any('rel="next"' in link for link in answer.headers.get_all("Link", [])):
                 return
         raise KnowledgeError(f"{self.host} lists more than {_MOST_PAGES} pages at {path}")
@@ -99,10 +110,13 @@ class Client:
             request.add_header("Content-Type", "application/json")
         try:
             with self._opener.open(request, timeout=_TIMEOUT_SECONDS) as response:
-                return _Answer(response.status, response.headers, response.read(_LARGEST_ANSWER))
+                answer = _Answer(response.status, response.headers, response.read(_LARGEST_ANSWER + 1))
         except (OSError, HTTPException) as error:
             cause = self._safe(str(getattr(error, "reason", error)))
-            raise KnowledgeError(f"cannot reach {self.host}: {cause}", "check the address of the API") from None
+            raise KnowledgeError(f"cannot reach {self.host}: {cause}", _CHECK_ADDRESS) from None
+        if len(answer.content) > _LARGEST_ANSWER:
+            raise KnowledgeError(f"{self.host}'s answer is larger than {_LARGEST_ANSWER // 10**6} MB", _CHECK_ADDRESS)
+        return answer
 
     def _redirected(self, address: str, answer: _Answer) -> str:
         """A renamed repository redirects within its host."""
@@ -120,23 +134,32 @@ class Client:
         self._console.note(f"Waiting {seconds:.0f} s for {self.host}.")
         time.sleep(seconds)
 
-    def _decode(self, answer: _Answer) -> Any:
+    def _decode(self, answer: _Answer, kind: type) -> Any:
         try:
-            return json.loads(answer.content or "null", object_hook=_Fields)
-        except (ValueError, RecursionError):
-            raise KnowledgeError(f"{self.host} did not answer in JSON", "check the address of the API") from None
+            return self._checked(json.loads(answer.content, object_hook=_Fields) if answer.content else kind(), kind)
+        except RecursionError:
+            raise KnowledgeError(f"{self.host}'s answer is nested too deeply", _CHECK_ADDRESS) from None
+        except ValueError:
+            raise KnowledgeError(f"{self.host} did not answer in JSON", _CHECK_ADDRESS) from None
+
+    def _checked(self, value: object, kind: type) -> Any:
+        if not isinstance(value, kind):
+            raise KnowledgeError(f"{self.host}'s answer is not shaped as its API's", _CHECK_ADDRESS)
+        return value
 
     def _complaint(self, answer: _Answer) -> str:
         try:
             fields = json.loads(answer.content)
-            said = [fields.get(name) for name in ("message", "error_description", "errors")]
+            said = [str(fields[name]) for name in ("message", "error_description", "errors") if fields.get(name)]
         except (ValueError, RecursionError, AttributeError):
             return ""
-        return "".join(f": {self._safe(str(part))}" for part in said if part)
+        return "".join(f": {self._safe(part)}" for part in said)
 
     def _safe(self, text: str) -> str:
         """Some forges quote the token that they refuse."""
-        return redact(one_line(text.replace(self._token, "[token]") if self._token else text))[:300]
+        text = text.replace(self._token, "[token]") if self._token else text
+        # Screening is slow on megabytes. It still sees far past what is shown, so no secret is cut in two.
+        return redact(one_line(text[:10_000]))[:300]
 
 
 def is_loopback(address: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from dataclasses import asdict
 
-from git_knowledge.api import KnowledgeError, Outcome, Project, Report, Skip
+from git_knowledge.api import Filter, KnowledgeError, Outcome, Project, Report, Skip
 from git_knowledge_forge import rolling
 from git_knowledge_forge.client import Refused
 from git_knowledge_forge.forges import Forge
@@ -58,7 +58,9 @@ def verdicts(project: Project, args: Namespace) -> None:
     rulings = take_verdicts(project, forge, number, args.range) if enabled else []
     for ruling in rulings:
         project.console.out(ruling.describe())
-    if not rulings:
+    if any(not ruling.refused for ruling in rulings):
+        project.console.out("Published the verdicts.")
+    elif not rulings:
         project.console.out("No new verdicts." if enabled else f"{VERDICTS.key} is off.")
     project.console.data({"pr": number, "verdicts": [asdict(ruling) for ruling in rulings]})
 
@@ -68,8 +70,9 @@ def post(project: Project, args: Namespace) -> None:
     report = project.report(*args.range)
     if not forge.has_token:
         return _print_instead(project, report, number, f"there is no token in {_variables(forge)}")
+    rejected = {capture.id for capture in project.captures(Filter(statuses=("rejected",)))}
     try:
-        action = post_report(forge, number, report, invite=project.setting(VERDICTS))
+        action = post_report(forge, number, report, invite=project.setting(VERDICTS), rejected=rejected)
     except Refused as refusal:
         if refusal.status != 403:
             raise

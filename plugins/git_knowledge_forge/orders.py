@@ -4,30 +4,47 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 _COMMAND = re.compile(r"/knowledge(?:\s+(.*))?", re.IGNORECASE)
+_IN_PASSING = re.compile(r"\s/knowledge\s+(?:approve|reject)\b", re.IGNORECASE)
+_QUOTED = re.compile(r"^(?: {0,3}>|    |\t).*|`[^`]*`")
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_WORD = re.compile(r"[^\s,.:;`]+")
 _ID = re.compile("[0-9a-f]{4,12}")
 
 
 class Order(NamedTuple):
-    #: "approve" or "reject", or "" for a line that cannot be understood.
-    verdict: str
-    #: An id, or the start of one.
+    line: str
+    #: "approve" or "reject", and an id or the start of one.
+    verdict: str = ""
     name: str = ""
+    #: Why the line cannot be followed, or "".
+    mistake: str = ""
 
 
 def orders_in(body: str) -> list[Order]:
-    """A line with anything else on it is not guessed at, since the rest could be "but not yet"."""
     orders = []
     for line in _spoken_lines(body):
         if command := _COMMAND.fullmatch(line.rstrip()):
-            verdict, *names = re.findall(r"[^\s,`]+", (command[1] or "").lower().rstrip(".")) or [""]
-            understood = verdict in ("approve", "reject") and names and all(map(_ID.fullmatch, names))
-            orders += [Order(verdict, name) for name in names] if understood else [Order("")]
+            orders += _orders(line, command[1] or "")
+        elif _IN_PASSING.search(_QUOTED.sub("", line)):
+            # What comes before it could be "do not".
+            orders.append(Order(line, mistake="`/knowledge` must start its line"))
     return orders
+
+
+def _orders(line: str, rest: str) -> list[Order]:
+    verdict, *words = _WORD.findall(rest.lower()) or [""]
+    names = list(takewhile(_ID.fullmatch, words))
+    if verdict not in ("approve", "reject") or not names:
+        return [Order(line, mistake="write `approve` or `reject`, and then ids from the report")]
+    # A rejection may give its reason. After an approval, the rest could be "but not yet".
+    if verdict == "approve" and words[len(names) :]:
+        return [Order(line, mistake="only ids may follow `approve`; put other words on another line")]
+    return [Order(line, verdict, name) for name in names]
 
 
 def _spoken_lines(body: str) -> Iterator[str]:

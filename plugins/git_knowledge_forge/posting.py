@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
+
 from git_knowledge.api import Report
 from git_knowledge_forge.forges import Forge
 from git_knowledge_forge.receipt import Receipt, our_reports
 
 #: In bytes. GitHub takes 65,536 characters. The others take more, but nobody would read it.
 BODY_LIMIT = 65_000
-_INVITATION = (
-    "Or, with write access, comment here: `/knowledge approve ID` or `/knowledge reject ID`, with one id or several."
-)
+_INVITATION = "With write access, comment `/knowledge approve ID` or `/knowledge reject ID`, with one id or several."
+_DISTURBED = " Approving what the branch disturbs says that it still holds."
+_MOST_REJECTED = 20
 
 
-def post_report(forge: Forge, number: int, report: Report, *, invite: bool) -> str:
-    """Returns what it did: created, updated, unchanged or none."""
+def post_report(forge: Forge, number: int, report: Report, *, invite: bool, rejected: Collection[str] = ()) -> str:
+    """Returns what it did: created, updated, unchanged or none. `rejected` holds the ids of rejected captures."""
     link = forge.linker()
     comments = forge.comments(number)
     ours = our_reports(forge, comments)
@@ -23,12 +25,12 @@ def post_report(forge: Forge, number: int, report: Report, *, invite: bool) -> s
     latest = comments[-1].id if comments else 0
     receipt = Receipt.parse(ours[0].body) if ours else Receipt(read=latest)
     captures = [*(item.capture for item in report.disturbs), *report.teaches]
-    waiting = report.disturbs or any(capture.status != "approved" for capture in report.teaches)
-    footer = f"\n{_INVITATION}" if invite and waiting else ""
-    room = BODY_LIMIT - len(f"{receipt.showing(captures, latest).line()}\n\n{footer}")
+    header = _invitation(report) if invite else ""
+    footer = _rejections([capture for capture in receipt.shown if capture in rejected]) if invite else ""
+    room = BODY_LIMIT - len(f"{receipt.showing(captures, latest).line()}\n\n{header}{footer}")
     text = report.markdown(link, room)
     receipt = receipt.showing((capture for capture in captures if f"> `{capture.id}`" in text), latest)
-    body = f"{receipt.line()}\n\n{text}{footer}".strip()
+    body = f"{receipt.line()}\n\n{header}{text}{footer}".strip()
     if not ours:
         forge.add_comment(number, body)
         return "created"
@@ -39,6 +41,18 @@ def post_report(forge: Forge, number: int, report: Report, *, invite: bool) -> s
         return "unchanged"
     forge.edit_comment(number, ours[0], body)
     return "updated"
+
+
+def _invitation(report: Report) -> str:
+    if not report.disturbs and all(capture.status == "approved" for capture in report.teaches):
+        return ""
+    return f"{_INVITATION}{_DISTURBED if report.disturbs else ''}\n\n"
+
+
+def _rejections(ids: Sequence[str]) -> str:
+    """A report leaves out what was rejected, and whoever changes their mind needs its id."""
+    listed = ", ".join(f"`{capture}`" for capture in ids[:_MOST_REJECTED])
+    return f"\nRejected, unless somebody approves after all: {listed}." if ids else ""
 
 
 def is_same(stored: str, body: str) -> bool:

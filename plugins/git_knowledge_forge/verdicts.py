@@ -9,14 +9,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from git_knowledge.api import Capture, KnowledgeError, Project
+from git_knowledge.api import Capture, KnowledgeError, Project, one_line, redact
 from git_knowledge_forge.forges import Comment, Forge
 from git_knowledge_forge.orders import Order, orders_in
 from git_knowledge_forge.receipt import Receipt, our_reports
 
 _NO_ACCESS = "it needs write access to the repository"
-_USAGE = "write `/knowledge approve ID` or `/knowledge reject ID` on a line of its own, with ids from the report"
-_MOST_REPLY_LINES = 30
+# The workflows start no job for a comment that begins like this.
+_REPLY = "<!-- git-knowledge reply -->"
+_MOST_REPLY_LINES, _LONGEST_QUOTE = 30, 80
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,14 +28,18 @@ class Ruling:
     by: str
     verdict: str
     id: str
+    #: The start of the line that gave it, fit for a code span. A stranger's words are not repeated, even in a log.
+    said: str = ""
     #: Why it was not recorded, or "".
     refused: str = ""
 
     def describe(self) -> str:
         if not self.refused:
             return f"{self.by} {'approved' if self.verdict == 'approve' else 'rejected'} {self.id}."
-        what = f"{self.verdict} `{self.id}`" if self.verdict else "use `/knowledge` like that"
-        return f"{self.by} cannot {what}: {self.refused}."
+        if not self.said:
+            return f"{self.by} cannot give a verdict: {self.refused}."
+        which = f" for `{self.id}`" if self.id else ""
+        return f"{self.by} wrote `{self.said}`, which was not recorded{which}: {self.refused}."
 
 
 class _NotRecorded(Exception):
@@ -74,6 +79,9 @@ class _Judge:
 
     def rule(self, comment: Comment, order: Order) -> Ruling:
         ruling = Ruling(comment=comment.id, by=comment.author.login, verdict=order.verdict, id=order.name)
+        if not self._can_write(comment.author):
+            return replace(ruling, refused=_NO_ACCESS)
+        ruling = replace(ruling, said=redact(one_line(order.line[:1_000].replace("`", "")))[:_LONGEST_QUOTE].rstrip())
         try:
             capture = self._capture(comment, order)
         except _NotRecorded as why:
@@ -86,10 +94,8 @@ class _Judge:
         return replace(ruling, id=capture.id)
 
     def _capture(self, comment: Comment, order: Order) -> Capture:
-        if not self._can_write(comment.author):
-            raise _NotRecorded(_NO_ACCESS)
-        if not order.verdict:
-            raise _NotRecorded(_USAGE)
+        if order.mistake:
+            raise _NotRecorded(order.mistake)
         ids = [capture for capture in self._receipt.shown if capture.startswith(order.name)]
         if len(ids) != 1:
             raise _NotRecorded("several ids start like that" if ids else "the report does not show it")
@@ -110,4 +116,4 @@ def _reply(forge: Forge, number: int, rulings: Sequence[Ruling]) -> None:
     """What succeeds shows in the report. Strangers get no answer, or they could make us flood the conversation."""
     refusals = dict.fromkeys(f"- @{item.describe()}" for item in rulings if item.refused not in ("", _NO_ACCESS))
     if refusals:
-        forge.add_comment(number, "\n".join(["Not recorded:", "", *list(refusals)[:_MOST_REPLY_LINES]]))
+        forge.add_comment(number, "\n".join([_REPLY, "", *list(refusals)[:_MOST_REPLY_LINES]]))

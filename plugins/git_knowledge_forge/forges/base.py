@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 from urllib.parse import quote, urlsplit
 
@@ -49,6 +50,9 @@ class Forge(ABC):
 
     #: The environment variables in which its users keep a token.
     token_variables: ClassVar[tuple[str, ...]]
+    token_scheme: ClassVar[str]
+    #: The field that gives a repository's home page.
+    home_field: ClassVar[str]
     #: Parts of its web addresses: after the repository's, for a file and for a commit, then for unrendered lines.
     file_link: ClassVar[str]
     commit_link: ClassVar[str]
@@ -58,19 +62,28 @@ class Forge(ABC):
     def __init__(self, address: str, repository: str, token: str, console: Console) -> None:
         self.repository = repository
         self.has_token = bool(token)
-        self.client = Client(address, token, self.credentials(token) if token else {}, console)
+        self.client = Client(
+            address, token, {"Authorization": f"{self.token_scheme} {token}"} if token else {}, console
+        )
 
+    @property
     @abstractmethod
-    def credentials(self, token: str) -> dict[str, str]:
-        """The headers that carry the token."""
+    def path(self) -> str:
+        """The repository's place in the API."""
 
-    @abstractmethod
+    @cached_property
     def web_address(self) -> str:
         """The repository's home page."""
+        return str(self.client.call("GET", self.path)[self.home_field])
 
-    @abstractmethod
+    @cached_property
+    def account(self) -> int | None:
+        """The id of the token's user."""
+        return int(self.client.call("GET", "/user")["id"])
+
     def is_ours(self, user: User) -> bool:
-        """Whether this is the account that the token acts for."""
+        """Whether this is the account that the token acts for. An app's is unknown, so any app's is taken."""
+        return user.login.endswith("[bot]") if self.account is None else user.id == self.account
 
     @abstractmethod
     def can_write(self, user: User) -> bool: ...
@@ -106,11 +119,11 @@ class Forge(ABC):
 
     def identity(self, user: User) -> str:
         """A user as git names people. The login is used because anybody can take any display name."""
-        return f"{user.login} <{user.login}@users.noreply.{urlsplit(self.web_address()).hostname}>"
+        return f"{user.login} <{user.login}@users.noreply.{urlsplit(self.web_address).hostname}>"
 
     def linker(self) -> Callable[[Evidence], str | None]:
         """What gives the lasting address of cited lines, or of a commit."""
-        home = self.web_address()
+        home = self.web_address
 
         def link(evidence: Evidence) -> str | None:
             if not evidence.commit or evidence.type not in ("lines", "message"):

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from git_knowledge_forge.client import Refused
-from git_knowledge_forge.forges.base import PullRequest, User
+from git_knowledge_forge.forges.base import Forge, PullRequest, User
 from git_knowledge_forge.forges.github import GitHub
 
 
@@ -15,9 +14,8 @@ class Gitea(GitHub):
     token_variables = ("GITEA_TOKEN", "FORGEJO_TOKEN")
     file_link, source_query = "src/commit", "?display=source"
 
-    @cached_property
-    def account(self) -> int:
-        return int(self.client.call("GET", "/user")["id"])
+    # Here a refusal means that the token lacks a scope.
+    account = Forge.account
 
     def can_write(self, user: User) -> bool:
         try:

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, ClassVar
 from urllib.parse import quote
 
-from git_knowledge_forge.client import Refused
 from git_knowledge_forge.forges.base import Comment, Forge, PullRequest, User
 
 # Stands in for an account that has been deleted.
@@ -15,44 +14,23 @@ _GHOST = User(0, "ghost")
 
 class GitHub(Forge):
     token_variables: ClassVar[tuple[str, ...]] = ("GITHUB_TOKEN", "GH_TOKEN")
+    token_scheme, home_field = "token", "html_url"
     file_link, commit_link, source_query, lines_anchor = "blob", "commit", "?plain=1", "#L{}-L{}"
-
-    def credentials(self, token: str) -> dict[str, str]:
-        return {"Authorization": f"token {token}"}
 
     @property
     def path(self) -> str:
         return f"/repos/{quote(self.repository)}"
 
-    def web_address(self) -> str:
-        return str(self._about["html_url"])
-
-    @cached_property
-    def _about(self) -> Any:
-        return self.client.call("GET", self.path)
-
-    def is_ours(self, user: User) -> bool:
-        return user.login.endswith("[bot]") if self.account is None else user.id == self.account
-
     @cached_property
     def account(self) -> int | None:
-        """The id of the token's user. None for an app's token, such as a workflow's, which may not ask."""
-        try:
-            return int(self.client.call("GET", "/user")["id"])
-        except Refused as refusal:
-            if refusal.status != 403:
-                raise
-            return None
+        """None for an app's token, such as a workflow's, which may not ask."""
+        user = self.client.find("/user", unless=403)
+        return None if user is None else int(user["id"])
 
     def can_write(self, user: User) -> bool:
-        try:
-            answer = self.client.call("GET", f"{self.path}/collaborators/{quote(user.login, safe='')}/permission")
-        except Refused as refusal:
-            if refusal.status != 404:
-                raise
-            return False
+        answer = self.client.find(f"{self.path}/collaborators/{quote(user.login, safe='')}/permission", unless=404)
         # "maintain" is given as "write", and "triage" as "read". Only Gitea says "owner".
-        return answer["permission"] in ("write", "admin", "owner")
+        return answer is not None and answer["permission"] in ("write", "admin", "owner")
 
     def comments(self, number: int) -> list[Comment]:
         found = []

@@ -17,15 +17,27 @@ from git_knowledge_forge.receipt import Receipt
         ("> /knowledge approve 3f9c", []),
         ("    /knowledge approve 3f9c", []),
         ("<!--\n/knowledge approve 3f9c\n-->", []),
-        ("Do not write /knowledge approve 3f9c", []),
+        ("Write `/knowledge approve 3f9c` for that, or see a/knowledge approve", []),
         ("/knowledgeable people approve 3f9c", []),
-        ("/knowledge approve 3f9c later", [("", "")]),
-        ("/knowledge approve", [("", "")]),
-        ("/knowledge", [("", "")]),
+        ("/knowledge reject 3f9c: not true on PowerShell", [("reject", "3f9c")]),
     ],
 )
 def test_orders(body, expected):
-    assert orders_in(body) == expected
+    assert [(order.verdict, order.name) for order in orders_in(body)] == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "mistake"),
+    [
+        ("Do not write /knowledge approve 3f9c", "must start its line"),
+        ("/knowledge approve 3f9c later", "only ids may follow"),
+        ("/knowledge approve all", "ids from the report"),
+        ("/knowledge", "ids from the report"),
+    ],
+)
+def test_an_unclear_line_is_not_guessed_at(line, mistake):
+    (order,) = orders_in(line)
+    assert not order.verdict and mistake in order.mistake
 
 
 def test_any_text_gives_only_plain_orders_and_a_receipt_that_reads_back():
@@ -34,6 +46,6 @@ def test_any_text_gives_only_plain_orders_and_a_receipt_that_reads_back():
     generator = random.Random(6)
     for _ in range(3000):
         text = "".join(generator.choices(pieces, k=generator.randrange(20)))
-        assert all(re.fullmatch("(approve|reject) [0-9a-f]+| ", " ".join(order)) for order in orders_in(text))
+        assert all(re.fullmatch("(approve|reject) [0-9a-f]+| ", f"{o.verdict} {o.name}") for o in orders_in(text))
         receipt = Receipt.parse(text)
         assert Receipt.parse(receipt.line()) == receipt

@@ -18,3 +18,8 @@ def test_no_job_checks_out_a_pull_request_or_pastes_an_event_into_a_shell(workfl
         for step in job["steps"]:
             assert "${{" not in step.get("run", "")
             assert step.get("with", {}).get("ref") in (None, "${{ github.event.repository.default_branch }}")
+
+
+def test_adopting_a_workflow_stages_nothing(repo, workflows):
+    repo.commit("Add CI", {f".ci/{path.name}": path.read_text() for path in workflows.iterdir()})
+    assert repo.json("extract", "HEAD^!")["captures"] == []

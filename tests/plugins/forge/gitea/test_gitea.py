@@ -54,10 +54,10 @@ def test_knowledge_goes_from_a_branch_to_a_protected_main(team, teach):
 
     team.say("reviewer", uploads, f"Good.\n/knowledge approve {manifest}")
     team.say("stranger", uploads, f"/knowledge approve {retry}")
-    assert "stranger cannot approve" in team.on_comment(uploads)
+    assert "stranger cannot give a verdict" in team.on_comment(uploads)
     (third,) = team.robot_comments(uploads)
     assert re.search(rf"`{manifest}` · .* · approved", third["body"])
-    assert "Or, with write access" in team.gitea.page(f"{team.gitea.url}/{team.name}/pulls/{uploads}")
+    assert "With write access" in team.gitea.page(f"{team.gitea.url}/{team.name}/pulls/{uploads}")
     for number, statement in ((thumbnails, CACHE), (sessions, ABANDONED)):
         team.say("reviewer", number, f"/knowledge approve {id_of(statement, team.robot_comments(number)[0])}")
         team.on_comment(number)

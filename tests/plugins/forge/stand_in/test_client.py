@@ -47,7 +47,7 @@ def test_a_lasting_limit_is_an_error_and_not_a_missing_permission(repo, github, 
 
 def test_a_fault_is_retried_unless_that_could_comment_twice(github, waits):
     github.script = [(502, {}, b"<html>")]
-    assert connect(github).web_address() == github.home
+    assert connect(github).web_address == github.home
     github.script = [(502, {}, b"<html>")]
     with pytest.raises(KnowledgeError, match="502"):
         connect(github).add_comment(1, "Hello")
@@ -61,7 +61,7 @@ def test_a_redirect_is_followed_only_within_the_forge(github, serve):
     other = serve("github")
     github.script = [(302, {"Location": f"{other.address}/repos/team/kiln"}, {})]
     with pytest.raises(KnowledgeError, match="token will not be sent"):
-        connect(github).web_address()
+        connect(github).linker()
     assert other.requests == []
 
 
@@ -90,7 +90,7 @@ def test_a_bad_token_is_not_repeated(repo, github, monkeypatch, token, cause):
     assert "plain-words" not in result.out + result.err
 
 
-def test_bad_flags_and_answers_name_their_cause(repo, github):
+def test_bad_flags_name_their_cause(repo, github):
     for flags, cause in (
         (("--pr", "one"), "not the number"),
         ((), "cannot tell the pull request"),
@@ -102,6 +102,20 @@ def test_bad_flags_and_answers_name_their_cause(repo, github):
         assert cause in error
         assert "sesame" not in error
     assert github.requests == []
-    for content, cause in ((b"<html>Sign in</html>", "JSON"), ({"name": "kiln"}, "html_url")):
-        github.script = [(200, {}, content)]
-        assert cause in repo.run("forge", "post", *github.flags, "--pr", "1", status=1).err
+
+
+def test_an_answer_that_is_not_the_apis_is_refused_with_its_cause(github):
+    for status, content, cause in (
+        (200, b"<html>Sign in</html>", "not answer in JSON"),
+        (200, {"name": "kiln"}, "has no html_url"),
+        (200, [], "not shaped"),
+        (200, b"[" * 100_000, "nested too deeply"),
+        (200, b" " * 32_000_001, "larger than 32 MB"),
+        (500, b'{"message":' + b"[" * 100_000, "with 500"),
+    ):
+        github.script = [(status, {}, content)]
+        with pytest.raises(KnowledgeError, match=cause):
+            connect(github).linker()
+    github.script = [(200, {}, ["a comment"])]
+    with pytest.raises(KnowledgeError, match="not shaped"):
+        connect(github).comments(1)

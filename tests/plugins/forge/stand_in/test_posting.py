@@ -36,19 +36,19 @@ def test_one_comment_is_kept_up_to_date(repo, forge, teach):
     assert repo.git("for-each-ref", "refs/knowledge") == ""
 
 
-def test_without_the_right_to_comment_it_prints_and_says_why(repo, forge, teach, monkeypatch):
+def test_without_the_right_to_comment_it_prints_and_says_why(repo, github, teach, monkeypatch):
     teach(repo, "kiln/upload.py", MANIFEST, branch="uploads")
-    forge.read_only = True
-    result = repo.run("report", "--post", *forge.flags, "--pr", "1")
+    github.read_only = True
+    result = repo.run("report", "--post", *github.flags, "--pr", "1")
     assert MANIFEST in result.out
     assert "the token may not comment" in result.err
 
     monkeypatch.delenv("GIT_KNOWLEDGE_TOKEN")
-    forge.requests.clear()
-    result = repo.run("report", "--post", *forge.flags, "--pr", "1")
+    github.requests.clear()
+    result = repo.run("report", "--post", *github.flags, "--pr", "1")
     assert MANIFEST in result.out
     assert "there is no token" in result.err
-    assert forge.requests == []
+    assert github.requests == []
 
 
 def test_a_huge_report_fits_and_only_what_it_shows_can_be_approved(github):

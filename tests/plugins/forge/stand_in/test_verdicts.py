@@ -3,10 +3,11 @@ import pytest
 MANIFEST = "The manifest must be written first, because the sweeper deletes chunks that no manifest names."
 
 
-def review(repo, forge, status=0):
+def review(repo, forge):
     """Takes the verdicts and posts, as the workflows do. Returns why each verdict was refused, or ""."""
     flags = (*forge.flags, "--pr", "1", "main..uploads")
-    verdicts = repo.json("forge", "verdicts", *flags, status=status)["verdicts"]
+    verdicts = repo.json("forge", "verdicts", *flags)["verdicts"]
+    assert all(set(verdict) >= {"comment", "by", "verdict", "id", "said", "refused"} for verdict in verdicts)
     repo.run("report", "--post", *flags)
     return [verdict["refused"] for verdict in verdicts]
 
@@ -30,6 +31,7 @@ def test_only_writers_are_heard_once_and_in_their_own_name(repo, origin, forge, 
     forge.say("writer", f"/knowledge reject {capture[:6]}")
     assert review(repo, forge) == [""]
     assert origin.json("show", capture)["status"] == "rejected"
+    assert f"after all: `{capture}`" in forge.ours()[0]
     forge.say("writer", f"/knowledge approve {capture}")
     assert review(repo, forge) == [""]
     assert origin.json("show", capture)["approver"] == "writer <writer@users.noreply.forge.example>"
@@ -49,7 +51,7 @@ def test_a_verdict_is_for_the_wording_that_was_shown(repo, github, capture, repo
         repo.run("report", "--post", *github.flags, "--pr", "1", "main..uploads")
     assert "wording is newer" in review(repo, github)[0]
     assert repo.json("show", capture)["status"] == "staged"
-    assert f"@writer cannot approve `{capture}`" in github.ours()[1]
+    assert f"@writer wrote `/knowledge approve {capture}`, which was not recorded" in github.ours()[1]
 
     github.say("writer", f"/knowledge approve {capture}")
     assert review(repo, github) == [""]
@@ -61,9 +63,8 @@ def test_mistakes_get_one_reply(repo, github, capture):
     assert len(review(repo, github)) == 2
     assert review(repo, github) == []
     _, reply = github.ours()
-    assert "on a line of its own" in reply
+    assert f"`/knowledge approve {capture} but @everyone wait`, which was not recorded: only ids" in reply
     assert "does not show it" in reply
-    assert "everyone" not in reply
 
 
 def test_a_verdict_that_could_not_be_published_is_read_again(repo, origin, github, capture):
