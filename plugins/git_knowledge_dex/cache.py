@@ -29,7 +29,7 @@ def cached_holdings(project: Project, shelf: Shelf) -> list[Holding | Skip]:
         else:
             holding = holding_of(path, shelf.document(path))
             # A secret in a document must not be copied, so such a one is parsed every time.
-            entry = _encoded(holding) if is_wanted and redact(text) == text else None
+            entry = _encoded(holding) if is_wanted and not _has_secret(holding) else None
         found.append(holding)
         if is_wanted and entry:
             kept[key] = entry
@@ -42,6 +42,12 @@ def _code_version() -> str:
     """It changes with any upgrade or edit, and takes less time to find than the package's version."""
     modules = sorted(Path(__file__).parent.glob("*.py"))
     return hashlib.sha256(repr([(module, module.stat().st_mtime_ns) for module in modules]).encode()).hexdigest()
+
+
+def _has_secret(holding: Holding) -> bool:
+    texts = (holding.title, holding.statement, holding.reason, *holding.tags, *holding.alternatives)
+    text = "\n".join([*texts, *holding.details, *holding.details.values(), *(item.place for item in holding.evidence)])
+    return redact(text) != text
 
 
 def _encoded(holding: Holding) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from git_knowledge.api import capitalised, sentences
 from git_knowledge_dex.document import Document
 
 _FEWEST_WORDS = 3
+#: A document that names nothing in so many characters need not be searched further.
+_MOST_SEARCHED = 50_000
 _DANGLING = re.compile(
     r"(?i)^(?:(?:this|that|it|these|those|they) (?:is|are|was|were|does|do|did|will|would|can|should|must|\w+s)"
     r"|(?:also|otherwise|else|but|and|same here|ditto)\b)(?!\w)(?<!it is)"
@@ -73,6 +75,7 @@ def _actionable(document: Document) -> Iterator[str]:
 
 def _specific(document: Document) -> Iterator[str]:
     prose = "\n".join(document.value(name) for name in document.parts if name not in ("title", "date", "tags"))
+    prose = prose[:_MOST_SEARCHED]
     # `capitalised` leaves the names of tools as they are.
     names_a_tool = any(capitalised(word) == word for word in re.findall(r"\b[a-z]{2,}\b(?<!'\w\w)", prose))
     if not (document.citations or names_a_tool or _CONCRETE.search(prose) or _CHOICE.search(prose)):

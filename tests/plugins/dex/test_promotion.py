@@ -147,7 +147,7 @@ def test_at_a_terminal_each_candidate_is_offered(repo, dex):
     dex.instructions(520)
     kinds = {dex.RULE: "risk", dex.OTHER: "workflow", "The cache is cold after a deploy.": "fact"}
     captures = [repo.add(statement, "--kind", kind) for statement, kind in kinds.items()]
-    answers = [("Promote it to CLAUDE.md,", "y"), ("at 520/500 lines", "a"), ("is a pattern", "n"), ("Write 4", "y")]
+    answers = [("Promote it to CLAUDE.md,", "y"), ("at 520/500 lines", "a"), ("is a pattern", ""), ("Write 4", "y")]
     assert dex.at_terminal("approve", *captures, answers=answers)[0] == 0
     assert dex.RULE in repo.read("CLAUDE.md")
     assert dex.OTHER not in repo.read("CLAUDE.md")
