@@ -140,7 +140,7 @@ class Health:
         elif checked and self._age(checked) > _CADENCE_DAYS:
             yield Problem("CADENCE_DUE", path, None, f"{self._age(checked)} days since the last check: {advice}")
         if checked is None:
-            yield Problem("CADENCE", path, None, f"no check is recorded: {advice}")
+            yield Problem("CADENCE", path, None, f"no check is recorded with a date such as {self._today}: {advice}")
 
 
 def _anywhere(record: Record, name: str) -> Label | None:

@@ -51,7 +51,7 @@ def _tokens(text: str) -> list[Token]:
 
     # `headings` refuses what is nested anywhere near this deep.
     parser = MarkdownIt("commonmark", {"maxNesting": 200}).enable("table").disable("inline")
-    return parser.parse(text.replace("\r", " ") + "\n")
+    return parser.parse(re.sub("[\r\xa0]", " ", text) + "\n")
 
 
 @lru_cache(maxsize=16)

@@ -30,8 +30,9 @@ class Passage(NamedTuple):
 def passages(document: str) -> Iterator[Passage]:
     # This refuses what is nested so deep that the parser would pass over the rest without a word.
     headings(document)
-    # The parser would count a lone carriage return as a line, and take front matter for a heading.
-    text = document.replace("\r", " ")
+    # The parser would count a lone carriage return as a line, miss a list item that has a no-break space after its
+    # dash, and take front matter for a heading.
+    text = re.sub("[\r\xa0]", " ", document)
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     tokens = MarkdownIt("commonmark", {"maxNesting": 200}).enable("table").disable("inline").parse(text)

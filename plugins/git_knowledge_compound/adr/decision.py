@@ -16,7 +16,7 @@ from git_knowledge_compound.words import LONGEST_STATEMENT, abridged, full_stop,
 _BECAUSE = r"(?:[,.]? because\b[:,]?\s*(.*)|\.?)"
 # The quoted form comes first, since an option's own name may hold the word "because".
 _CHOSEN = (rf"""chosen option:?\s*(?<=\s)["'“](.+?)["'”]{_BECAUSE}""", rf"chosen option:?\s*(.+?){_BECAUSE}")
-_OPTION_NUMBER = r"^(?:\[?option \w{1,2}\]? ?[:.—–-]|\(\w\)\.?|\d\.) (?=\S)"
+_OPTION_NUMBER = r"^(?:\[?option \w{1,2}\]? ?[:.—–-]|\(#?\w\)\.?|\d\.) (?=\S)"
 _NO_REASON = r"(?:it )?comes out best|see below"
 _DECIDING = (
     r"we(?: have|['’]ve)? (?:decided|chosen?|agreed|opted)\b(?! against)|we(?: will|['’]ll| are going to)\b"
@@ -27,6 +27,7 @@ _POINTING = r"the following(?:\W*$|.*:$)|as follows|(?:described|shown|listed|ou
 _UNFINISHED = r"(?:is|are|was|be|means|with|to|as|of|that|includes?|namely|specifically|reasons|like|example):?$"
 _REASONS_FOLLOW = r",? (?:because(?: of)?|for (?:\w+ ){1,2}reasons)\W*$"
 _LEANING = r"^(?:this|these|it|they)\b|(?:option|path|approach|rule|solution) \(?(?:\d|(?-i:[A-D]))\b"
+_FILLER = topic("let's use")
 _LONGEST_LABEL, _LONGEST_TITLE = 3, 150
 _MOST_REASONS, _MOST_ALTERNATIVES = 3, 10
 
@@ -100,8 +101,13 @@ def _with_reason(title: str, option: str, reason: str | None) -> str:
 
 
 def _with_subject(title: str, statement: str) -> str:
-    """The title goes first if the statement leans on it, or names less than half of what it does."""
-    subject, said = topic(title) - {"use"}, topic(statement)
+    """The title goes first if the statement leans on it, or names less than half of what it does.
+
+    It takes the place of one such as "Use Helm" if it says the same and more.
+    """
+    subject, said = topic(title) - _FILLER, topic(statement)
+    if says("^use ", title) and says(r"^(?:to |let['’]s |we will )?use ", statement) and said - _FILLER < subject:
+        return full_stop(title)
     stands_alone = 2 * len(subject & said) >= len(subject) and not says(_LEANING, statement)
     return statement if stands_alone or not 0 < len(title) <= _LONGEST_TITLE else _join(title, statement)
 

@@ -21,7 +21,7 @@ RETROSPECTIVE = r"(?:cycle )?retrospective"
 DEBTS = r"known debts?"
 
 _SPEC_HEADING = r"\W*(ADR-\d+)\b\s*[:—–-]?\s*(.*)"
-_TITLE_PREFIX = r"^(?:ADR[ -]?\d*\s*[:.—–-]|\d+[.:])\s*"
+_TITLE_PREFIX = r"^(?:ADR[ #-]{0,2}\d*\s*[:.—–-]|\d+[.:])\s*"
 # adr-tools spells it with a c.
 _SUPERSEDED = r"super[sc]ee?ded"
 _SUPERSEDES = r"super[sc]edes"

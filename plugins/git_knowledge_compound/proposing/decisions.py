@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from git_knowledge.api import LINES, PROJECT, Capture, Proposal, Skip, capitalised, sentences, title_for
+from git_knowledge.api import LINES, PROJECT, Capture, Proposal, Skip, capitalised, contradictions, sentences, title_for
 from git_knowledge_compound.adr.decision import Decision, alternatives_of, decision_of
 from git_knowledge_compound.adr.record import CONTEXT, Record
 from git_knowledge_compound.markup import Paragraph
 from git_knowledge_compound.proposing.reading import Reading
 from git_knowledge_compound.roles import ADR, is_general, is_local
-from git_knowledge_compound.words import abridged, full_stop, says
+from git_knowledge_compound.words import abridged, full_stop, says, topic
 
 _REPORT_OF_WORK = r"^(?:we (?:have )?)?(?:implemented|completed|fixed|shipped|landed)\b"
 _WHY_NONE = {"rejected": "{} was rejected", "proposed": "{} is only proposed, and is read once it is accepted"}
 _DEFERRED_SCORE = 0.6
+_SAME_DECISION = 0.7
 
 
 def decisions(reading: Reading, others: Sequence[Record], known: Sequence[Capture]) -> Iterator[Proposal | Skip]:
@@ -46,7 +47,7 @@ def _proposals(reading: Reading, decision: Decision) -> Iterator[Proposal]:
     is_broad = is_general(statement) if record.is_per_cycle else not is_local(statement)
     is_report = record.is_per_cycle and says(_REPORT_OF_WORK, statement)
     reason = next((abridged(item.text) for item in record.paragraphs(CONTEXT) if item.text.endswith(".")), "")
-    if not is_report and (reading.has_new_status or any(map(reading.is_new, cited))):
+    if not is_report and _is_new(reading, decision):
         yield Proposal(
             statement=statement,
             title=record.headline,
@@ -74,6 +75,16 @@ def _proposals(reading: Reading, decision: Decision) -> Iterator[Proposal]:
                 score=1.0,
                 explanation="a general rule in an ADR's decision",
             )
+
+
+def _is_new(reading: Reading, decision: Decision) -> bool:
+    """Not if it was only reworded. Where that changes the cited lines, `verify` asks for another look."""
+    if reading.earlier is None or reading.has_new_status:
+        return True
+    before = decision_of(reading.earlier).statement
+    old, new = topic(before), topic(decision.statement)
+    is_reworded = len(old & new) >= _SAME_DECISION * len(new) and not contradictions([decision.statement], [before])
+    return any(map(reading.is_new, decision.cited)) and not is_reworded
 
 
 def _general_rules(record: Record, decision: str) -> Iterator[tuple[str, Paragraph]]:

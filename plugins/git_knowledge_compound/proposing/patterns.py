@@ -17,7 +17,7 @@ from git_knowledge_compound.words import abridged, affirms, full_stop, says
 PATTERN_LABEL = r"bug (?:pattern|class)|pattern$"
 _DEBT_ID = r"\bPATTERN-DEBT-(\w+(?:-\w+)*)"
 _NAMED = rf"(?:{PATTERN_LABEL}|pattern)\W{{0,3}}[:—–] ?[`\"“]?(\w[\w +-]{{1,50}}?)[`\"”]?(?:[:.,;(—–]| - |$)"
-_PREVENTED = r"(?:avoid|prevent|impossible|guards? against|protects?|rules? out|safe from|immune|could|might|risk of)"
+_PREVENTED = r"avoid|prevent|impossible|guards? against|protects?|rules? out|safe from|immune|could|might|risk of|fewer"
 _RESOLVED = (
     r"resolve[ds]\b|eliminate[ds]\b|no longer|closed\b(?! conn| file)|(?:is|are) (?:now )?gone|for good"
     r"|fixed (?:all|every|the last)"

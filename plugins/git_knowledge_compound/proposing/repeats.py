@@ -5,11 +5,11 @@ That would give a dozen more captures, and pass off what a proposed, rejected or
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from git_knowledge.api import KnowledgeError, Proposal, Skip, Source
-from git_knowledge_compound.adr.record import records
+from git_knowledge_compound.adr.decision import decision_of
+from git_knowledge_compound.adr.record import Record, records
 from git_knowledge_compound.roles import ADR, NAME
 from git_knowledge_compound.words import overlap
 from git_knowledge_compound.writing.workspace import Workspace
@@ -25,27 +25,27 @@ def without_repeats(
     In a record that stands, explicit marks stay. So does whatever says something else, if the user asked for a model
     or for more.
     """
-    ours: defaultdict[str | None, list[str]] = defaultdict(list)
+    found = {path: _records(workspace, path) for path in mined}
+    void = {path for path in mined if found[path] and all(record.status != "accepted" for record in found[path])}
+    said = {path: [text for record in found[path] if (text := decision_of(record).statement)] for path in mined}
     for item in proposals:
-        if item.origin == NAME and ADR in item.details:
-            ours[item.evidence[0].path].append(item.statement)
-    void = {path for path in mined if _is_void(workspace, path)}
+        if item.origin == NAME and ADR in item.details and (path := item.evidence[0].path) in said:
+            said[path].append(item.statement)
     wants_more = source.llm or source.threshold is not None
     for item in proposals:
-        path = item.evidence[0].path if item.evidence else None
-        if item.origin == NAME or (path not in ours and path not in void):
+        path = (item.evidence[0].path or "") if item.evidence else ""
+        if item.origin == NAME or not (said.get(path) or path in void):
             yield item
             continue
-        is_repeat = any(overlap(item.statement, statement) >= _SAME_POINT for statement in ours.get(path, ()))
+        is_repeat = any(overlap(item.statement, statement) >= _SAME_POINT for statement in said[path])
         if path not in void and not is_repeat and (wants_more or item.score >= 1):
             yield item
         elif source.explain:
-            yield Skip(reason="read as an ADR", statement=item.statement, source=path or "")
+            yield Skip(reason="read as an ADR", statement=item.statement, source=path)
 
 
-def _is_void(workspace: Workspace, path: str) -> bool:
+def _records(workspace: Workspace, path: str) -> list[Record]:
     try:
-        found = records(workspace.document(path))
+        return records(workspace.document(path))
     except KnowledgeError:
-        return False
-    return bool(found) and all(record.status != "accepted" for record in found)
+        return []

@@ -12,7 +12,7 @@ from git_knowledge_compound.adr.record import Record, records
 from git_knowledge_compound.dates import DATE
 from git_knowledge_compound.layout import SPEC_ADRS, SPEC_BLUEPRINT, SPEC_FILES, SPEC_README
 from git_knowledge_compound.markup import Document, Label, comment
-from git_knowledge_compound.words import affirms, is_blank, says
+from git_knowledge_compound.words import affirms, is_blank, mentions, says
 from git_knowledge_compound.writing.workspace import Workspace
 
 _BASES = r"\b(?:INITIAL|IMPLEMENTATION|METRICS|REVIEW)\b"
@@ -160,10 +160,17 @@ class SpecChange:
         blueprint = self._blueprint
         parent = blueprint.require(spec.BUILD_ORDER, "8. SCAFFOLDING & BUILD ORDER")
         section = blueprint.require("learning loop", "LEARNING LOOP RESPONSES", parent)
-        question = "Q3" if affirms(r"in production|incident|outage", self._text) else "Q1"
-        answer = f"{self._day}, {self.cycle}, {question}: {inert_markdown(self._text)}"
+        answer = f"{self._day}, {self.cycle}, {self._question}: {inert_markdown(self._text)}"
         blueprint.append(section, [f"{blueprint.bullet(section)}{answer} {comment(self.capture.id)}"])
         return f"Learning Loop: {self._text}"
+
+    @property
+    def _question(self) -> str:
+        """They ask about surprises, about decisions of low confidence, and about failures in production."""
+        text = self._text
+        if affirms(r"in production|incident|outage", text):
+            return "Q3"
+        return "Q2" if any(item.confidence == "LOW" and mentions(item.id, text) for item in self._records) else "Q1"
 
     def _promote(self) -> str:
         """Upstream checks that all four files agree on these labels."""

@@ -42,7 +42,7 @@ def field_spans(lines: Sequence[str], numbers: Iterable[int]) -> dict[str, range
     spans: dict[str, range] = {}
     indent, key = None, ""
     for number in numbers:
-        match = re.match(r"(\s*(?:[-*+] +)?)([A-Za-z][\w-]*):(?: |$)", lines[number].replace("\t", "    "))
+        match = re.match(r"(\s*(?:[-*+] +)?)([A-Za-z][\w-]*):(?:\s|$)", lines[number].replace("\t", "    "))
         if match and (indent is None or len(match[1]) <= indent):
             indent, key = len(match[1]), match[2].lower()
             spans[key] = range(number, number + 1)

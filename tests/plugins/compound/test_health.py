@@ -58,7 +58,7 @@ def test_gotchas(repo, ago):
     items = [
         "- [2025-11] failure | cause | remedy",
         "- claim: unseen\n  status: WATCH",
-        f'- claim: old\n  status: "ACTIVE"\n  last_seen: {ago(181)}\n  retire_if: the proxy goes',
+        f'- claim: old\n  status: "ACTIVE"\n  last_seen: {ago(181)}\n  retire_if:\xa0the proxy goes',
         f"- claim: recent\n  status: ACTIVE\n  last_seen: {ago(180)}\n  retire_if: the proxy goes",
         f"- claim: for ever\n  status: ACTIVE\n  last_seen: {ago(999)}",
         "- claim: retired\n  status: RETIRED",

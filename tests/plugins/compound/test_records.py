@@ -88,6 +88,21 @@ def test_a_proposal_is_read_once_it_is_accepted_and_then_holds_for_the_project(b
     assert (capture["scope"], capture["details"]) == ("project", {"adr": "0001-redis.md"})
 
 
+def test_rewording_a_decision_stages_it_again_only_if_it_now_says_something_else(bare_kiln):
+    def change(branch, text):
+        return bare_kiln.extract(branch, {"doc/adr/0001-keys.md": nygard(1, "Keys", text)})
+
+    assert change("first", "We will retire long-lived access keys of the build service after 90 days.")
+    assert not change("style", "Long-lived keys that give the build service access are retired after 90 days.")
+    assert change("sooner", "Long-lived keys that give the build service access are retired after 30 days.")
+
+
+def test_a_title_that_says_more_takes_the_place_of_the_decision():
+    (record,) = records(Document("0001-dns.md", nygard(1, "Use Route 53 for DNS", "Let's use Route 53.")))
+
+    assert decision_of(record).statement == "Use Route 53 for DNS."
+
+
 def test_retiring_a_record_retires_what_it_said_before_it_was_reworded(bare_kiln, repo):
     path = "doc/adr/0001-python.md"
     bare_kiln.extract("first", {path: nygard(1, "Python", "We support the two newest versions of Python.")})

@@ -47,7 +47,8 @@ def test_notes_and_intent(kiln, repo):
 
 def test_each_dialect_is_edited_and_drafted_in_its_own_way(kiln, repo):
     kiln.spec()
-    kiln.cycle("load", {"kiln/upload.py": "y = 2\n"}, retrospective=["The load test invalidated ADR-001 and ADR-2."])
+    point = "Surprise: the load test invalidated ADR-001 and ADR-2."
+    kiln.cycle("load", {"kiln/upload.py": "y = 2\n"}, retrospective=[point])
 
     adrs = repo.read(".dps/spec/ADR.md")
     assert "**CONFIDENCE :** `LOW`\n**VALIDATION TARGET:** Settle what load found" in adrs
@@ -55,6 +56,7 @@ def test_each_dialect_is_edited_and_drafted_in_its_own_way(kiln, repo):
     assert "— Replace ADR-001 (Upload in chunks)\n\n**Status:** 🟡 PROPOSED\n" in adrs
     assert ": Replace ADR-2 (Sweep hourly)\n<!-- dps:id=ADR-" in adrs
     assert "**LAST CONFIRMED:** 2026-01-05" in adrs
+    assert "load, Q2: The load test" in repo.read(".dps/spec/BLUEPRINT.md")
     assert repo.json("extract", "--merged", "HEAD")["captures"] == []
     assert kiln.extract("later", {"kiln/upload.py": "y = 3\n"}) == [], "an overturned ADR is not confirmed"
 

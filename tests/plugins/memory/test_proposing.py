@@ -170,6 +170,10 @@ def test_any_text_gives_passages_that_lie_within_it():
     assert picked
 
 
+def test_a_no_break_space_may_follow_a_dash():
+    assert [item.text for item in passages("- one\n-\xa0two\n")] == ["one", "two"]
+
+
 def test_a_deep_list_hides_nothing_after_it_or_is_refused(repo):
     rule = "a\n\nNever call `flush` twice, because it deadlocks.\n"
     repo.commit("Add rules", {"AGENTS.md": "- " * 30 + rule, "CLAUDE.md": "- " * 60 + "a"})
