@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _NUMBERING = r"^\W*(?:part )?(?:\d+[a-z]?(?:\.\d+)*[.:)]? )?\W*"
-_CODE = r"(`+).*?\1"
+_LINK = r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\W\d][^\[\]]*\])"
+_EMPHASIS = r"\*\*|(?<![\w*\\])[*_]{1,2}(\w[^*_]*?)[*_]{1,2}(?![\w*])"
+_INLINE = rf"(`+).*?\1|<!--.*?-->|{_LINK}|{_EMPHASIS}"
 
 
 class Paragraph(NamedTuple):
@@ -196,10 +198,7 @@ class Document:
 
 def prose(markdown: str) -> str:
     """The words of some Markdown. Code spans stay, but links, emphasis and comments go."""
-    pattern = (
-        rf"{_CODE}|<!--.*?-->|!?\[([^\[\]]*)\]\([^()]*\)|\*\*|(?<![\w*\\])[*_]{{1,2}}(\w[^*_]*?)[*_]{{1,2}}(?![\w*])"
-    )
-    return plain_markdown(re.sub(pattern, lambda m: m[0] if m[1] else m[2] or m[3] or "", markdown[:8_000]))
+    return plain_markdown(re.sub(_INLINE, lambda m: m[0] if m[1] else m[2] or m[3] or "", markdown[:8_000]))
 
 
 def comment(capture_id: str) -> str:

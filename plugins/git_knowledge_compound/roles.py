@@ -67,6 +67,11 @@ def is_general(text: str) -> bool:
     return bool(re.search(_GENERAL, text, re.IGNORECASE)) and not is_local(text)
 
 
+def approver_of(capture: Capture) -> str:
+    """The name, without the address."""
+    return capture.approver.partition(" <")[0]
+
+
 def is_promotion(capture: Capture) -> bool:
     return capture.details.get(CHORE) == PROMOTE
 

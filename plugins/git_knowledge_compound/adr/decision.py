@@ -23,7 +23,7 @@ _DECIDING = (
     r"|the decision is"
 )
 _WEIGHING = r"(?:discussed|considered|evaluated|there (?:are|were)) (?:\w+ ){0,3}(?:options|approaches|alternatives)"
-_POINTING = r"the following(?:\W*$|.*:$)|as follows|(?:described|shown|listed|outlined|see) .*\b(?:below|here)\W*$"
+_POINTING = r"the following.*:$|as follows|(?:described|shown|listed|outlined|see) .*\b(?:below|here)\W*$"
 _UNFINISHED = r"(?:is|are|was|be|means|with|to|as|of|that|includes?|namely|specifically|reasons|like|example):?$"
 _REASONS_FOLLOW = r",? (?:because(?: of)?|for (?:\w+ ){1,2}reasons)\W*$"
 _LEANING = r"^(?:this|these|it|they)\b|(?:option|path|approach|rule|solution) \(?(?:\d|(?-i:[A-D]))\b"
@@ -73,8 +73,8 @@ def _completed(text: str, paragraphs: Sequence[Paragraph]) -> Decision:
     first = paragraphs[0]
     inside = takewhile(lambda item: item.depth > first.depth, paragraphs[1:])
     listed = [item for item in inside if item.depth == first.depth + 1]
-    is_lead_in = text.endswith((":", "because"))
-    if is_lead_in and listed and abridged(text) == text:
+    text = re.sub(r"(\bthe following[^.:]*)\.?$", r"\1:", text)
+    if text.endswith((":", "because")) and listed and abridged(text) == text:
         are_reasons = bool(re.search(_REASONS_FOLLOW, text))
         points = [_point(item) for item in listed[: _MOST_REASONS if are_reasons else None]]
         while len(points) > 1 and len(text) + len("; ".join(points)) > LONGEST_STATEMENT:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from git_knowledge.api import Proposal, capitalised, sentences, slug
+from git_knowledge.api import Proposal, sentences, slug
 from git_knowledge_compound import roles
 from git_knowledge_compound.adr.record import CONSEQUENCES, DEBTS, RETROSPECTIVE
 from git_knowledge_compound.bug_classes import COMMON, pattern_key
@@ -107,7 +107,7 @@ def _proposal(
     record = reading.record
     what = {roles.FIRST: "seen", roles.RESOLVED: "resolved"}.get(sighting, "seen again")
     words = name.replace("-", " ")
-    title = f"{f'Pattern {words}' if name[0].isdigit() else capitalised(words)}, {what} in {cycle}"
+    title = f"{f'Pattern {words}' if name[0].isdigit() else words.capitalize()}, {what} in {cycle}"
     details = {roles.ADR: record.name, roles.PATTERN: name, roles.SIGHTING: sighting}
     if sighting == roles.RESOLVED:
         outcome = next((outcome for outcome, cue in _OUTCOMES.items() if affirms(cue, paragraph.text)), "UNKNOWN")

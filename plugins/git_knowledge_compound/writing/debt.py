@@ -79,7 +79,7 @@ def _entry(capture: Capture, sprint: str) -> list[str]:
         "fixed_now": "[]",
         "remaining": "null",
         "priority": "HIGH" if says(_SERIOUS, capture.statement) else "MEDIUM",
-        "owner": scalar(details.get(roles.OWNER) or capture.approver.partition(" <")[0]),
+        "owner": scalar(details.get(roles.OWNER) or roles.approver_of(capture)),
         "created_date": capture.approved_at[:10],
         "created_sprint": scalar(sprint),
         "review_interval": '"monthly"',

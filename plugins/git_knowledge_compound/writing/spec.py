@@ -130,7 +130,7 @@ class SpecChange:
         specifications = blueprint.section("component specifications")
         section = blueprint.section(rf"{re.escape(component)}(?![\w-])", specifications) if component else None
         if not (specifications and section) and (row := _last_note_row(blueprint)):
-            author = self.capture.approver.partition(" <")[0]
+            author = roles.approver_of(self.capture)
             cells = (self._day, author, component or self.cycle, f"`{kind}`", text, "Update spec")
             indent = blueprint.lines[row].partition("|")[0]
             written = " | ".join(inert_markdown(cell).replace("|", "\\|") for cell in cells)
@@ -176,7 +176,7 @@ class SpecChange:
         """Upstream checks that all four files agree on these labels."""
         check_promotion(self.workspace)
         values = {
-            "PROMOTED BY": inert_markdown(self.capture.approver.partition(" <")[0]),
+            "PROMOTED BY": inert_markdown(roles.approver_of(self.capture)),
             "PROMOTED AT": self._day,
             "PROMOTION BASIS": f"Learning Loop answered, scope log updated and metrics confirmed after {self.cycle}",
         }

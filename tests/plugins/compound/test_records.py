@@ -66,6 +66,7 @@ def test_a_madr_record(outcome, statement):
         ("The queue settings are:\n\n    size = 1", ""),
         ("**Storage**\n\nThe queue is one list.", "The queue is one list."),
         ("We discussed two options:\n\n- a queue\n- none\n\nWe chose a queue.", "We chose a queue."),
+        ("The [queue][q] takes the following jobs.\n\n- adds", "The queue takes the following jobs: adds."),
         ("Go ahead with option 2.", "Queue: Go ahead with option 2."),
         ("The queue takes:\n\n- adds\n- moves\n- pings\n- stops", "The queue takes: adds; moves; pings; stops."),
         (f"The queue takes:\n\n- adds\n- {'long ' * 90}", "The queue takes: adds; …"),
