@@ -80,14 +80,14 @@ def draft_context(project: Project) -> str:
     tracked = [entry.path for entry in project.tree("HEAD")] if project.resolve("HEAD") else []
     paths = [path for path in tracked if not is_off_limits(path) and not _NOT_THE_PRODUCT.search(path)]
     texts = _manifests(project, paths)
-    packages = [_load(json.loads, text) for path, text in texts.items() if path.endswith("package.json")]
-    tables = [_load(tomllib.loads, texts.get(name, "")) for name in ("pyproject.toml", "Cargo.toml")]
-    package = _load(json.loads, texts.get("package.json", ""))
-    about = [_table(tables[0], "project"), _table(tables[0], "tool", "poetry"), _table(tables[1], "package"), package]
+    packages = {path: _load(project, path, text) for path, text in texts.items() if path.endswith("package.json")}
+    python, rust = (_load(project, name, texts.get(name, "")) for name in ("pyproject.toml", "Cargo.toml"))
+    package = packages.get("package.json", {})
+    about = [_table(python, "project"), _table(python, "tool", "poetry"), _table(rust, "package"), package]
     readme = _read(project, "README.md")
     name = _first(about, "name") or (project.root.name if project.root else "project")
 
-    stack = _stack(paths, texts, packages)
+    stack = _stack(paths, texts, list(packages.values()))
     manager = _first([package], "packageManager").partition("+")[0]
     manager = manager or next((tool for file, tool in _MANAGERS.items() if file in texts), UNKNOWN)
     is_monorepo = "workspaces" in package or "pnpm-workspace.yaml" in paths
@@ -140,10 +140,13 @@ def _read(project: Project, path: str) -> str:
     return ""
 
 
-def _load(loads: Any, text: str) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        return _table(loads(text))
-    return {}
+def _load(project: Project, path: str, text: str) -> dict[str, Any]:
+    try:
+        return _table(json.loads(text) if path.endswith(".json") else tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        project.console.warn(f"the draft does without {path}, which cannot be read: {cause}")
+        return {}
 
 
 def _table(value: object, *keys: str) -> dict[str, Any]:

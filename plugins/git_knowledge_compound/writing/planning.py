@@ -162,12 +162,12 @@ def _account(sighting: Capture) -> str:
     return sighting.statement.removeprefix(f"{sighting.title}: ")
 
 
-def _order(capture: Capture) -> tuple[str, bool, int, int, str]:
-    """As approved, and within one approval as in the ADR. Terms come first, as they decide where gotchas go."""
+def _order(capture: Capture) -> tuple[str, bool, int, tuple[str, int], str]:
+    """As approved, and within one approval as in the ADRs. Terms come first, as they decide where gotchas go."""
     chore = capture.details.get(roles.CHORE, "")
     step = roles.SPEC_CHORES.index(chore) if chore in roles.SPEC_CHORES else -1
-    line = next((item.lines[0] for item in capture.evidence if item.lines), 0)
-    return capture.approved_at[:10], capture.kind != "term", step, line, capture.id
+    place = next(((item.path or "", item.lines[0]) for item in capture.evidence if item.lines), ("", 0))
+    return capture.approved_at[:10], capture.kind != "term", step, place, capture.id
 
 
 def _names_skill(capture: Capture, name: str, path: str) -> bool:

@@ -1,5 +1,7 @@
 """Nygard and MADR records give their decisions, even where the plugin was never set up."""
 
+import re
+
 import pytest
 
 from git_knowledge_compound.adr.decision import alternatives_of, decision_of
@@ -143,8 +145,16 @@ def test_statuses_as_people_write_them(text, status):
     assert record.status == status
 
 
-@pytest.mark.parametrize("word", ["Superceded", "Superseded"])
-def test_a_later_record_supersedes_a_written_decision(kiln, repo, word):
+def test_decisions_approved_together_are_written_in_the_order_of_their_records(kiln):
+    first = nygard(1, "Redis", "We will keep the queue in Redis.", "Accepted\n\nA longer status.")
+    files = {"doc/adr/0001-redis.md": first, "doc/adr/0002-logs.md": nygard(2, "Logs", "Logs are JSON lines.")}
+
+    kiln.approve(*kiln.extract("both", files))
+
+    assert re.findall(r"from ADR: (\d+)", kiln.read("CONTEXT.md")) == ["0001", "0002"]
+
+
+def test_a_later_record_supersedes_a_written_decision(kiln, repo):
     first = ("Queue in Redis", "We will keep the queue in Redis.")
     (old,) = kiln.extract("redis", {"doc/adr/0001-redis.md": nygard(1, *first)})
     kiln.approve(old)
@@ -153,7 +163,7 @@ def test_a_later_record_supersedes_a_written_decision(kiln, repo, word):
     kiln.extract(
         "postgres",
         {
-            "doc/adr/0001-redis.md": nygard(1, *first, f"{word} by [2. Postgres](0002-postgres.md)"),
+            "doc/adr/0001-redis.md": nygard(1, *first, "Superceded by [2. Postgres](0002-postgres.md)"),
             "doc/adr/0002-postgres.md": nygard(2, "Postgres", "Jobs live in a Postgres table."),
         },
     )

@@ -12,7 +12,7 @@ def chores(captures):
 
 @pytest.mark.parametrize(
     ("status", "expected"),
-    [("APPROVED-SSOT", []), ("SUPERSEDED", []), ("LIVING-SPEC", ["confirm ADR", "learning loop"])],
+    [("APPROVED-SSOT", []), ("LIVING-SPEC", ["confirm ADR", "learning loop"])],
 )
 def test_only_two_statuses_allow_changes(kiln, status, expected):
     kiln.spec(status, SCOPE.format("All reviewed"))

@@ -14,7 +14,6 @@ WEB = {"name": "shop", "dependencies": {"react": "1", "antd": "1"}, "devDependen
     ("files", "expected"),
     [
         ({}, ("repo", "backend-only", "unknown")),
-        ({"package.json": "[" * 9_999, "pyproject.toml": "[["}, ("repo", "backend-only", "pip")),
         ({"pyproject.toml": '[project]\nname = "no"\n', "uv.lock": "", "a.py": ""}, ("no", "backend-only", "uv")),
         ({"package.json": json.dumps(WEB), "yarn.lock": "", "a.tsx": ""}, ("shop", "frontend-only", "yarn")),
         ({"web/package.json": json.dumps(WEB), "requirements.txt": "flask", "a.py": ""}, ("repo", "full-stack", "pip")),
@@ -25,6 +24,13 @@ def test_init_drafts_a_valid_context(repo, files, expected):
     repo.run("memory", "init", "--yes")
     context = YAML(typ="safe").load(repo.read(CONTEXT))
     assert (context["project"]["name"], context["project"]["type"], context["stack"]["package_manager"]) == expected
+    assert repo.json("memory", "validate")["valid"]
+
+
+def test_init_names_the_manifests_that_it_cannot_read(repo):
+    repo.commit("Add manifests", {"package.json": "[" * 9_999, "pyproject.toml": "[["})
+    warnings = repo.run("memory", "init", "--yes").err
+    assert "package.json, which cannot be read: it is nested too deeply" in warnings and "pyproject.toml" in warnings
     assert repo.json("memory", "validate")["valid"]
 
 

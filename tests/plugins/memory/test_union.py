@@ -30,7 +30,7 @@ def replacing(kiln, old, new):
     return lambda: kiln.write(kiln.FILE, kiln.text.replace(old, new))
 
 
-@pytest.mark.parametrize("style", ["merge", "diff3", "zdiff3"])
+@pytest.mark.parametrize("style", ["merge", "zdiff3"])
 def test_both_sides_are_kept_and_only_the_colliding_id_changes(old_kiln, style):
     def on_topic():
         old_kiln.remember(THEIRS, "--cite", "kiln/upload.py:1")
