@@ -13,6 +13,7 @@ from git_knowledge.model import Skip
 from git_knowledge.prose.sentences import sentences
 
 INSTRUCTION_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
+_LONGEST_FILE = 1_000_000
 _ITEM = r"\s*(?:[-*+]|\d+[.)])\s+|\s*#+\s+"
 
 
@@ -25,7 +26,10 @@ def instruction_holdings(files: Files) -> Iterator[Holding | Skip]:
         except KnowledgeError as error:
             yield Skip(reason="unreadable", detail=str(error), source=path)
             continue
-        if text and real not in seen:
+        if text and len(text) > _LONGEST_FILE:
+            detail = f"it has over {_LONGEST_FILE:,} characters, so it was not checked for duplicates"
+            yield Skip(reason="too large", detail=detail, source=path)
+        elif text and real not in seen:
             seen.add(real)
             for first, last, block in _blocks(text):
                 yield Holding(statement=block, path=real, lines=(first, last))

@@ -137,6 +137,12 @@ def test_instructions_that_cannot_be_read_are_reported(repo, offer):
     assert (len(outcome["captures"]), outcome["skipped"][0]["detail"]) == (1, "CLAUDE.md is not a text file")
 
 
+def test_instructions_past_the_limit_are_reported_and_not_searched(repo, offer):
+    repo.write("AGENTS.md", f"- {RULE}\n" * 20_000)
+    outcome = offer({})
+    assert (len(outcome["captures"]), outcome["skipped"][0]["reason"]) == (1, "too large")
+
+
 @pytest.mark.parametrize(
     ("one", "other", "expected"),
     [
