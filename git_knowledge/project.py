@@ -307,6 +307,12 @@ class Project:
 
         return write_edits(self._session, edits, ask=ask, show=show)
 
+    def show_written(self, paths: Sequence[str]) -> None:
+        """Says what became of the paths that `write` or `approve` returned, as the core's commands do."""
+        from git_knowledge.display.verdicts import show_written
+
+        show_written(self._session, paths)
+
     def commit(self, paths: Sequence[str], message: str) -> str:
         """Commits just these files, leaving whatever else is staged as it is. Only do so when the user asks."""
         from git_knowledge.git.contents import commit_only

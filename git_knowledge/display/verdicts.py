@@ -7,6 +7,7 @@ from typing import Any
 
 from git_knowledge.console import Console
 from git_knowledge.model import Capture
+from git_knowledge.session import Session
 from git_knowledge.text import shorten
 
 
@@ -20,7 +21,6 @@ def show_verdicts(
     for capture in captures:
         room = max(console.width - len(verb) - 15, 20)
         console.out(f"{verb} ", ("yellow", capture.id), f": {shorten(capture.title, room)}")
-    show_written(console, written["files"] if written else ())
 
 
 def advise_commit(console: Console, paths: Sequence[str]) -> None:
@@ -28,6 +28,8 @@ def advise_commit(console: Console, paths: Sequence[str]) -> None:
         console.note("Next: commit what was written.")
 
 
-def show_written(console: Console, paths: Sequence[str]) -> None:
+def show_written(session: Session, paths: Sequence[str]) -> None:
+    files = session.files()
     for path in paths:
-        console.out(f"Wrote {path}")
+        verb = "Removed" if not files.exists(path) else "Made" if path.endswith("/") else "Wrote"
+        session.console.out(f"{verb} {path}")

@@ -87,7 +87,7 @@ def _to_working_tree(session: Session, plan: Plan) -> None:
         session.console.warn("your team writes these through a pull request; commit or `undo` yours before you pull it")
     plan.confirm()
     plan.carry_out("apply")
-    show_written(session.console, plan.paths)
+    show_written(session, plan.paths)
     advise_commit(session.console, plan.paths)
 
 

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from git_knowledge.cli.arguments import names
 from git_knowledge.cli.selection import add_choice, chosen
 from git_knowledge.display.captures import show_full
-from git_knowledge.display.verdicts import advise_commit, show_verdicts
+from git_knowledge.display.verdicts import advise_commit, show_verdicts, show_written
 from git_knowledge.gate.likeness import CONFLICT
 from git_knowledge.gate.lookalikes import lookalikes
 from git_knowledge.model import Capture
@@ -37,6 +37,7 @@ def run(session: Session, args: Namespace) -> None:
     options = {"promote": "yes"} if args.promote else {}
     plan = approve(session, [Approval(capture, args.to, options) for capture in captures], write=not args.no_write)
     show_verdicts(session.console, "Approved", session.catalog.by_ids([item.id for item in captures]), plan.to_json())
+    show_written(session, plan.paths)
     advise_commit(session.console, plan.paths)
 
 

@@ -87,7 +87,7 @@ def _change(session: Session, setting: Setting[Any], value: object, own: str | N
             raise KnowledgeError(f"that looks like a secret, and {TEAM_FILE} is committed", "use --local")
         old = session.files().read(TEAM_FILE) or ""
         if (new := with_team_setting(old, setting.key, value)) != old:
-            show_written(session.console, write_edits(session, [Edit(TEAM_FILE, new)], ask=False))
+            show_written(session, write_edits(session, [Edit(TEAM_FILE, new)], ask=False))
     elif value is not None:
         session.repo.set_config(own or "--local", "--replace-all", "--", key, _as_text(value))
     else:

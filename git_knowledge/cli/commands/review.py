@@ -40,7 +40,7 @@ def run(session: Session, args: Namespace) -> None:
             "see them with `git knowledge list`, and answer with `approve --yes` or `reject`",
         )
     result = review(session, captures)
-    show_written(console, result.files)
+    show_written(session, result.files)
     console.out(f"Approved {len(result.approved):,}, rejected {len(result.rejected):,}, left {len(result.left):,}.")
     advise_commit(console, result.files)
 

@@ -8,10 +8,8 @@ from git_knowledge.api import Project
 
 
 def show_written(project: Project, paths: Sequence[str], **more: object) -> None:
-    console, files = project.console, project.files()
+    console = project.console
     console.data({"files": list(paths), **more})
-    for path in paths:
-        verb = "Removed" if not files.exists(path) else "Made" if path.endswith("/") else "Wrote"
-        console.out(f"{verb} {path}")
+    project.show_written(paths)
     if not paths:
         console.out("Nothing to write.")

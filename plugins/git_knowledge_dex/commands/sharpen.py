@@ -26,8 +26,7 @@ def run_sharpen(project: Project, args: Namespace) -> None:
     fixes = _waiting(project, outcome)
     _show(project, fixes, outcome, flags)
     written = [] if project.dry_run else _write(project, fixes, promote=args.promote)
-    for path in written:
-        console.out(f"Wrote {path}")
+    project.show_written(written)
     captures = fixes if project.dry_run else [project.capture(fix.id) for fix in fixes]
     console.data({**Outcome(added=captures, skipped=outcome.skipped).to_json(), "subagents": flags, "files": written})
 
