@@ -123,7 +123,7 @@ def _items(wiki: Document, role: Role) -> Iterator[tuple[str, int]]:
             line = wiki.lines[number]
             if line.startswith("#"):
                 inside = line.lstrip("# ").lower().startswith(role.value.lower())
-            elif inside and line.startswith(("- ", "* ")):
+            elif inside and re.match(r"[-*]\s", line):
                 yield entry.slug, number
 
 

@@ -58,7 +58,7 @@ def test_rewording_an_old_adr_is_no_second_sighting(kiln):
 
 
 def test_a_sighting_in_a_hand_written_entry_counts(kiln, repo):
-    kiln.write("compound-wiki.md", "## Cycle: old\n\n### Bug Patterns\n- Lost update: observed but no debt\n")
+    kiln.write("compound-wiki.md", "## Cycle: old\n\n### Bug Patterns\n-\xa0Lost update: observed but no debt\n")
     repo.commit()
 
     assert sightings(kiln.extract("new", consequences="We saw a lost update.")) == [("lost-update", "second")]
