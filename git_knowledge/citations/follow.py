@@ -91,7 +91,7 @@ def _at_a_glance(shelf: Shelf, item: Evidence) -> Followed | None:
     with suppress(Unsettled):
         cited = shelf.cited(item.blob)
         old = cited and _watched(item, window(cited, *item.lines))
-        if old and (match := plain_match(old, shelf.version(blob))) and match.certain:
+        if old and (match := plain_match(old, shelf.version(blob))):
             return _judge(shelf, item, old, path, match.passage)
     return None
 

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from git_knowledge.citations.alignment import align_around
 from git_knowledge.citations.passage import DISTINCTIVE, Passage
 from git_knowledge.citations.remnants import Match, edited_copy, gap_around, remnant_of
 from git_knowledge.citations.version import Version
-from git_knowledge.citations.window import Unsettled
 
 #: Gives the new index of each row that was kept between two versions.
 Aligner = Callable[[Version, Version], dict[int, int]]
@@ -18,15 +16,15 @@ _MOST_TRIES, _MOST_TWINS = 8, 200
 
 
 def plain_match(old: Passage, new: Version) -> Match | None:
-    """What became of a passage in a later version of the same file, by its neighbours alone. Or `Unsettled`."""
+    """What became of a passage in a later version of the same file, if its neighbours alone settle that."""
     copies = old.copies_in(new)
     return _plain_copy(old, copies) if copies else _plain_edit(old, new)
 
 
 def match_in_successor(old: Passage, new: Version, aligner: Aligner) -> Match | None:
     """What became of a passage in a later version of the same file."""
-    with suppress(Unsettled):
-        return plain_match(old, new)
+    if plain := plain_match(old, new):
+        return plain
     kept = aligner(old.version, new)
     own = {kept[index] for index in range(old.start, old.end) if index in kept}
     for copy in (copy for copy in old.copies_in(new) if own.issuperset(range(copy.start, copy.end))):
@@ -52,25 +50,22 @@ def _twins(old: Passage) -> list[Passage]:
     return [twin for twin in old.copies_in(old.version) if twin.start != old.start][:_MOST_TWINS]
 
 
-def _plain_copy(old: Passage, copies: list[Passage]) -> Match:
+def _plain_copy(old: Passage, copies: list[Passage]) -> Match | None:
     """The copy whose neighbours leave no doubt, so that the files need not be aligned."""
     best, *others = sorted(copies[:_MOST_TWINS], key=old.shared_context, reverse=True)
     doubts = [old.shared_context(other) for other in others[:1]] + [twin.shared_context(best) for twin in _twins(old)]
-    if old.shared_context(best) <= max((doubt + DISTINCTIVE for doubt in doubts), default=0):
-        raise Unsettled
-    return Match(best, same=True)
+    is_plain = old.shared_context(best) > max((doubt + DISTINCTIVE for doubt in doubts), default=0)
+    return Match(best, same=True) if is_plain else None
 
 
 def _plain_edit(old: Passage, new: Version) -> Match | None:
-    """An edit or a deletion between neighbours that stayed, so that only those few rows need be aligned."""
+    """An edit between neighbours that stayed, so that only those few rows need be aligned."""
     kept = align_around(old.version, new, old.start, old.end)
-    if kept is None or old.places_in(new):
-        raise Unsettled
+    if kept is None:
+        return None
     own = {kept[index] for index in range(old.start, old.end) if index in kept}
     remnant = remnant_of(old, gap_around(old, new, kept), own, kept)
-    if remnant.certain if remnant else not edited_copy(old, new):
-        return remnant
-    raise Unsettled
+    return remnant if remnant and remnant.certain and not old.places_in(new) else None
 
 
 def match_in_stranger(old: Passage, before: Version, after: Version, aligner: Aligner) -> Match | None:

@@ -28,10 +28,10 @@ class Shelf:
         self._blobs: dict[str, str | None] = {**dict.fromkeys(paths), **diffs.blobs_at(repo.git, revision, paths)}
         self._unsplit = lru_cache(maxsize=512)(self._read)
         # Split into rows, a version takes five times the memory, so fewer of those are kept.
-        self._split = lru_cache(maxsize=24)(lambda blob: Version(self.unsplit(blob).text, blob))
+        self._split = lru_cache(maxsize=128)(lambda blob: Version(self.unsplit(blob).text, blob))
         #: A cited blob, if the clone has it. Its citations come one after another.
         self.cited = lru_cache(maxsize=1)(self._read)
-        self.align = lru_cache(maxsize=16)(lambda old, new: align(old.rows, new.rows))
+        self.align = lru_cache(maxsize=32)(lambda old, new: align(old.rows, new.rows))
         self._matches: WeakKeyDictionary[Passage, dict[str, Match | None]] = WeakKeyDictionary()
 
     @cached_property

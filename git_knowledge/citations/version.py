@@ -10,7 +10,7 @@ from itertools import accumulate, compress, count, islice
 from git_knowledge.citations.sameness import squeezed
 
 # Indexing the rows costs as much as this many scans of them, and most versions are searched only once or twice.
-_SCANS_PER_INDEX = 8
+_SCANS_PER_INDEX = 16
 
 
 class Version:
@@ -20,7 +20,7 @@ class Version:
         self.text = text
         self.blob = blob
         self._lines_above = lines_above
-        self._scans = 0
+        self._found: dict[str, list[int]] = {}
         self._held: dict[str, bool] = {}
 
     def lines(self, first: int, last: int) -> list[str]:
@@ -73,10 +73,14 @@ class Version:
 
     def indexes_of(self, row: str) -> list[int]:
         """Where a row stands, in order."""
-        if self._scans < _SCANS_PER_INDEX:
+        if (indexes := self._found.get(row)) is None:
+            indexes = self._found[row] = self._search(row)
+        return indexes
+
+    def _search(self, row: str) -> list[int]:
+        if len(self._found) < _SCANS_PER_INDEX:
             # The text is quicker to search than the rows, and tells when a scan of those can stop.
             most = self.text.count(row)
-            self._scans += bool(most)
         else:
             times, last = self._index
             most = times.get(row, 0)

@@ -73,6 +73,18 @@ def test_a_move_inside_a_merged_branch_is_followed(repo, upload, standing):
     assert standing(repo) == ("moved", "send.py:20-20")
 
 
+def test_a_citation_follows_its_project_into_a_subtree(repo, upload, standing):
+    repo.git("switch", "--orphan", "library")
+    repo.commit(files={"upload.py": upload})
+    repo.add("Retrying reports failure instead of raising", "--cite", "upload.py:20")
+    repo.git("switch", "main")
+    repo.commit(files={"older_copy.py": upload})
+    repo.git("merge", "--strategy=ours", "--no-commit", "--allow-unrelated-histories", "library")
+    repo.git("read-tree", "--prefix=lib/", "-u", "library")
+    repo.commit("Take in the library")
+    assert standing(repo) == ("moved", "lib/upload.py:20-20")
+
+
 def test_a_change_comes_with_its_diff_and_no_secret(repo, cited, upload):
     repo.commit(files={"upload.py": upload.replace("durable=True", f'token="{SECRET}"')})
     (capture,) = repo.json("verify")["captures"]
