@@ -83,11 +83,14 @@ def test_a_formatted_or_indented_rule_is_still_ours(repo, dex, promoted):
     assert f"- Mine:\n  * {dex.OTHER} See kiln/upload.py. Details" in repo.read("CLAUDE.md")
 
 
-def test_a_stale_rule_goes_and_comes_back_when_reconfirmed(repo, dex, promoted):
+def test_a_stale_rule_stays_and_a_rejected_one_goes_until_it_is_approved_again(repo, dex, promoted):
     with_rule = repo.read("CLAUDE.md")
     repo.commit(files={"kiln/upload.py": repo.read("kiln/upload.py").replace("write_manifest(job)", "index(job, 1)")})
     repo.run("verify", "--mark", status=None)
-    assert "until you approve it again" in repo.run("apply", "--yes").err
+    assert f"dex demote {promoted}" in repo.run("apply", "--yes").err
+    assert repo.read("CLAUDE.md") == with_rule
+    repo.run("reject", promoted)
+    repo.run("apply", "--yes")
     assert (repo.read("CLAUDE.md"), dex.drift()) == (BEFORE, [])
     repo.run("approve", promoted, "--yes")
     assert repo.read("CLAUDE.md") == with_rule
