@@ -33,11 +33,11 @@ _NAMED_PART = (
 _IDENTIFIER = r"(?:`[^`]+`|['\"][\w./-]+['\"]|\S*(?:\w[_.]\w|/\w|--\w|(?-i:[a-z][A-Z])|\d{2})\S*|main|master|develop)"
 
 _RULES = (
-    rf"{_OBLIGED}(?:always|never) (?!\w+, please|(?:mind|got|had|saw|said|seen|{_PAST})\b)",
+    rf"{_OBLIGED}(?:always|never) (?!\w+, please|(?:mind|there|got|had|saw|said|seen|{_PAST})\b)",
     rf"{_SUBJECT} (?:should|must) (?:always|never|not [^,]{{2,40}} ever)\b(?! be an?\b)",
     r"(?:all|every) (?!time\b)[\w `-]{3,40} (?:must|ha(?:ve|s) to)\b",
     rf"{_DONT} (?:ever|use) (?!(?:the|my|your|a new)\b)",
-    r"(?:stop|quit) (?:using|adding|putting|writing|creating|summari[sz]ing)\b",
+    r"(?:stop|quit) (?:using|adding|putting|writing|creating|summari[sz]ing)\b(?! (?:your|my|new)\b)",
     r"next time you [^,]{3,60}, ",
     rf"(?:all|every|each|any) (?:\w+ ){{0,2}}{_ARTEFACT}(?:e?s)? (?:should|needs?|gets?)\b(?! (?:to )?(?:be )?pass)",
     rf"(?=.*\b(?:in|for) {_HERE}\b)[\w `-]{{3,60}} (?:should|needs?)\b(?<!\bi need)(?<!\bwe need)(?<!\bwe should)",
@@ -59,13 +59,14 @@ _RULES = (
     rf"{_SUBJECT} (?:must|should) (?:be \w+ed )?(?:using|use|through|via|go through) [^,]{{2,50}}, not\b",
 )
 _CUSTOMS = (
-    rf"(?:we|{_HERE}) (?:only |{_DONT} |doesn't )?(?:uses?|allows?|supports?|squash|rebase|indent|deploy|name)\b",
+    rf"(?:we|{_HERE}) (?:only |{_DONT} |doesn't )?(?:uses?|allows?|supports?|squash|rebase|indent|deploy)\b",
     rf"[^,]{{2,60}}, we (?:use|always|never|only (?:support|do|allow)) (?!(?:it|that|this|{_PAST})\b)",
     r"(?:our|the) (?:convention|rule|policy|house style) (?:here )?is\b|by convention\b",
     r"use \S+ as (?:the|our) (?:package manager|test runner|linter|formatter)",
     rf"we {_DONT} (?:commit|write|put|mock|check in)\b|we no longer (?:use|support)\b",
     r"we(?:'re| are) using \S+,? not\b|[\w -]{3,40} (?:comes?|go(?:es)?|is|are) [^,]{3,40}, never (?:from|in|to)\b",
-    rf"(?:use|prepend|it should be|it's|we're (?:using|on)) [`'\"]?{_TOOL}\b(?:[\w `'\".]{{0,20}}$|.*\bnot\b)",
+    rf"(?:use|prepend|it should be|it's|we're (?:using|on)) [`'\"]?{_TOOL}\b"
+    r"(?:[\w `'\".]{0,20}$|.*\b(?:not|never)\b)",
     rf"use (?=.*\b{_TOOL}\b).*\b(?:instead of|rather than)\b",
     r"our [\w -]{3,40} (?:follows?|(?:is|are) written in|must|ha(?:ve|s) to)\b",
     r"we(?:'re| are) (?:still )?(?:on|stuck on|pinned to) [a-z.]+ ?\d[\d.]*,? so\b",
@@ -73,7 +74,7 @@ _CUSTOMS = (
 )
 _TASTES = (
     r"(?:i |we )?(?:much |generally |strongly )?prefer\b",
-    rf"i (?:hate|like|{_DONT} (?:like|want)) (?:it )?(?:when you|you to|you \w+ing)\b",
+    rf"i (?:hate|like|{_DONT} (?:like|want)) (?:it )?(?:when you|you \w+ing)\b",
     rf"we {_DONT} want (?!(?:the|a|an)\b)[^,]{{25}}|i {_DONT} want to .*\banymore\b",
     r"(?:[^,]{2,60}, )?it(?:'s| is) better to [^,]{3,60} than\b",
     r"keep (?:your )?(?:answers|replies|responses|summaries|commit messages)\b",

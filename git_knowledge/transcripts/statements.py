@@ -20,6 +20,7 @@ _DICTATION = (
     r"(?:say(?:s|ing)?|specif(?:y|ies|ying)|stat(?:es?|ing)|mention|note|add remarks?|make sure)(?: that| to){1,2}"
     r"|mention that(?= .*\b(?:must|should) (?:always|never))"
 ).replace(" ", r"\ ")
+# "Keep in mind" is as often about the task at hand, so it marks nothing.
 _OPENER = re.compile(
     rf"""(?:
         (?P<objects>(?:no+|nope|nah)(?:\ no)*
@@ -30,12 +31,13 @@ _OPENER = re.compile(
               (?=[,.!:;]|\ [-–—])
             | (?:as\ |like\ )?i(?:'ve|\ have)?\ (?:already\ |just\ )?(?:told\ you|said)
               (?:\ before|\ already)?(?:\ that|\ to)?)
-      | (?P<marks>(?:remember|keep\ in\ mind|bear\ in\ mind)(?:\ that|(?=[:,])
-                |(?=\ (?:we|to\ always|to\ never)\b))(?:\ to)?
+      | (?:(?:keep|bear)\ in\ mind(?:\ that|(?=[:,]|\ we\b))|remember(?=,|\ we\b)
+            | as\ a\ rule\ of\ thumb)
+      | (?P<marks>remember(?:\ that(?!\ for\ (?:your|next|later|the\ future)\b)|(?=:|\ to\ (?:always|never)\b))(?:\ to)?
             | from\ now\ on|going\ forward|in\ (?:the\ )?future(?=,?\ (?:please|don'?t|do|always|never|use|ask)\b)
             | next\ time(?=,)|for\ future\ reference|you\ need\ to\ known?(?=:)
             | that'?s\ not\ how\ we\ (?:do\ (?:it|things)|work)(?:\ here)?(?=[,.!:;]|\ [-–—])|{_DICTATION}
-            | as\ a\ (?:general\ )?rule|(?:new\ |house\ )?rule(?=:)
+            | as\ a\ (?:general\ )?rule(?!\ of\b)|(?:new\ |house\ )?rule(?=:)
             | (?:can\ you\ )?(?:add|put|note|update|record)\ (?:(?:this|that|a|as|learning|note|rule|to|in)\ ){{0,5}}
               {_FILES}(?:\ to\ (?:say|instruct))?(?:\ that|(?=:|\ [-–—])))
       | (?:yes|yeah|yep|ok|okay|oh|ah|hmm+|um|and|but|also|btw|by\ the\ way|fyi|just\ fyi|please|pls|sorry|ugh|hey
@@ -80,22 +82,29 @@ class Said(NamedTuple):
     #: It came with a request to remember it.
     marks: bool
 
+    @property
+    def rule(self) -> str:
+        """The sentence without its reason."""
+        sentence, reason = self.wording.statement, self.wording.reason
+        return sentence[: -len(reason)] if reason and sentence.endswith(reason[1:]) else sentence
+
 
 @lru_cache(maxsize=1)
 def statements_in(text: str, time: datetime | None) -> tuple[Said, ...]:
     """A reason is the end of the sentence, or else the next sentence if that reads like one."""
     found = list(_tidied(text, time))
     said = []
-    for index, (sentence, objects, marks) in enumerate(found):
+    for index, (sentence, signs) in enumerate(found):
         following = found[index + 1][0] if index + 1 < len(found) else ""
         inline = _REASON.search(sentence)
         reason = capitalised(inline[1]) if inline else following if _REASON_SENTENCE.match(following) else ""
         alternatives = tuple(_ALTERNATIVE.findall(sentence[: inline.start()] if inline else sentence))
-        said.append(Said(Wording(statement=sentence, reason=reason, alternatives=alternatives), objects, marks))
+        wording = Wording(statement=sentence, reason=reason, alternatives=alternatives)
+        said.append(Said(wording, "objects" in signs, "marks" in signs))
     return tuple(said)
 
 
-def _tidied(text: str, time: datetime | None) -> Iterator[tuple[str, bool, bool]]:
+def _tidied(text: str, time: datetime | None) -> Iterator[tuple[str, set[str | None]]]:
     # An opener that is a sentence by itself, such as "No.", belongs to the next one.
     signs: set[str | None] = set()
     for sentence in sentences(_prose(text))[:_MOST_SENTENCES]:
@@ -109,7 +118,7 @@ def _tidied(text: str, time: datetime | None) -> Iterator[tuple[str, bool, bool]
         asked_to_note = "marks" in signs and " can " not in sentence
         if not _QUESTION.match(sentence.rstrip("?") if asked_to_note else sentence):
             sentence = with_real_dates(sentence, time.date()) if time else sentence
-            yield _finished(sentence), "objects" in signs, "marks" in signs
+            yield _finished(sentence), signs
         signs = set()
 
 

@@ -32,7 +32,7 @@ _CAUSE = re.compile(
 )
 _NAME = r"(?:`[^`]{2,50}`|(?-i:[A-Z])[\w./+-]+|\w+[-.]\w+)"
 _LIMIT = re.compile(
-    rf"""(?!(?:it|this|that|they|we|current|your)\b)(?:the\ )?{_NAME}(?:'s)?(?:\ [\w`'.-]+){{0,3}}
+    rf"""(?!(?:it|this|that|they|we|current|your|standard|plain)\b)(?:the\ )?{_NAME}(?:'s)?(?:\ [\w`'.-]+){{0,3}}
     \ (?:(?:doesn't|does\ not|don't|do\ not)\ (?:support|respect|honou?r)|only\ supports)\ (?!(?:it|this|that)\b)""",
     _FLAGS,
 )
@@ -44,12 +44,13 @@ _BEHAVIOUR = re.compile(
 )
 # What an agent says of its own code as often as of a tool.
 _COMMONPLACE = re.compile(r"\b(?:relative to|ignores|case-(?:in)?sensitive|is (?:a )?global)\b")
+_OWN_CODE = re.compile(r"\b(?:button|row|cell|component|page|calls|isn't working)\b")
 _CHOICE = re.compile(r"(?:I|we)\ (?:chose|went\ with|opted\ for)\ (?!option\b|this\b|that\b|it\b)", _FLAGS)
 _POINTS_BACK = re.compile(r"\b(?:this|these|here|it|they|that|there's|fix|pr|would|\w+ed)\b", _FLAGS)
 _AFTERMATH = re.compile(r",? (?:so|which|causing) .*\b(?:was|were|we|I|our|your)\b.*")
 _PASSING = re.compile(
     r"""\b(?:i|me|my|we|our|you|your|likely|probably|might|may|maybe|seems?|if|now|yet|currently|current|still
-    |anyway|pre-existing|either|was|were|wasn't|weren't|had|is\ \w+ing|lines?\ \d+)\b|:\d+|:$""",
+    |anyway|like\ that|pre-existing|either|was|were|wasn't|weren't|had|is\ \w+ing|lines?\ \d+)\b|:\d+|:$""",
     _FLAGS,
 )
 
@@ -74,9 +75,10 @@ def _sorted(wording: Wording, is_labelled: bool) -> tuple[str, Wording] | None:
     claim = _AFTERMATH.sub(".", sentence[opener.end() if opener else 0 :])
     if len(claim.split()) < 6 or _PASSING.search(claim):
         return None
-    if opener and (opener["whose"] or _BEHAVIOUR.search(claim)):
+    is_behaviour = _BEHAVIOUR.search(_COMMONPLACE.sub("", claim))
+    if opener and (opener["whose"] or (is_behaviour and not _OWN_CODE.search(claim))):
         return "insight", Wording(statement=capitalised(claim), kind="lesson")
-    is_quirk = is_labelled and _BEHAVIOUR.search(_COMMONPLACE.sub("", claim)) and not _POINTS_BACK.search(claim[:60])
+    is_quirk = is_labelled and is_behaviour and not _POINTS_BACK.search(claim[:60])
     if is_quirk or _LIMIT.match(claim):
         return "insight", Wording(statement=claim, kind="fact")
     return None

@@ -133,7 +133,7 @@ def _carry_out(folder: Folder, item: Item, action: str) -> bool:
     try:
         _judge(folder, now, verdict)
     except KnowledgeError as error:
-        folder.project.console.warn(f"{error} ({error.hint})" if error.hint else str(error))
+        folder.project.console.warn(error.with_hint)
         return False
     return True
 

@@ -60,9 +60,11 @@ def findings_in(conversation: Conversation) -> Iterator[Find]:
             yield from (_finding(conversation, turn, *found) for found in _sorted(user_cues.sort, turn))
         elif turn.speaker == "agent":
             for bucket, wording in _sorted(agent_cues.sort, turn):
+                if _is_repeated(wording.statement, told):
+                    continue
                 if wording.kind == "lesson":
                     cause = [_finding(conversation, turn, bucket, wording)]
-                elif not _is_repeated(wording.statement, told):
+                else:
                     yield _finding(conversation, turn, bucket, wording)
     yield from cause
 
@@ -76,7 +78,7 @@ def _sorted(sort: Callable[[Turn], Iterator[tuple[str, Wording]]], turn: Turn) -
 def _is_repeated(statement: str, told: deque[set[str]]) -> bool:
     """Agents say a thing when they find it, and again in other words when they sum up. This also remembers it."""
     words = set(re.findall(r"\w+", statement.lower())) - FUNCTION_WORDS
-    is_repeated = any(len(words & other) > 0.75 * min(len(words), len(other)) for other in told)
+    is_repeated = any(len(words & other) > 0.6 * min(len(words), len(other)) for other in told)
     told.append(words)
     return is_repeated
 

@@ -8,65 +8,64 @@ from dataclasses import replace
 
 from git_knowledge.api import FUNCTION_WORDS, Turn, Wording, capitalised, title_for
 
-
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns), re.IGNORECASE)
-
-
 _NAMED = r"(?!(?:i|you|it|this|that|if|when|the (?:pr|issue|error|comment|failure))\b)"
 _LATER = (
-    r"eventually|some ?day|one day|at some point|down the (?:road|line)"
-    r"|(?<!ed )in (?:the )?future(?! (?!we|it|i|the)\w)"
+    r"(?:^|(?<=we )|(?<=we should )|(?<=we could ))eventually"
+    r"|some ?day|one day|at some point|down the (?:road|line)"
+    r"|^in (?:the )?future(?! (?!we|it|i|the)\w)"
 )
 _OBJECT = r"(?!(?:\w+ ){1,2}(?:it|this|that|them)\b)"
 _IDEA_LABEL = (
     r"^(?:(?:feature )?idea|future (?:improvement|work)|for later|for the backlog|todo(?= for))"
     r"(?: for (?:later|another \w+))?: "
 )
-_IDEA = _any_of(
-    _IDEA_LABEL,
-    rf"later(?: on)?,? we (?:could|might) {_OBJECT}",
-    rf"(?:it )?(?:might|may|would) be worth \w+ing .{{8,}} (?:later|{_LATER})",
-    r"i wish (?!i\b|you\b|it\b|to\b)",
-    r".*(?:would|'d) (?:also )?be (?:\w+ )?(?:nice|cool|useful|handy|helpful|great) (?:if|to) (?!you\b|it\b|we can)",
-    r".*\b(?:would help if|could be (?:better|faster|simpler) if|missing handling for|ux gap) (?!you\b)",
-    rf"(?=.*\b(?:{_LATER}|long(?:er)?[ -]term)\b).*\b(?:should|could|want to|'d like to|need to) {_OBJECT}",
-    r"(?:not (?:for )?now|unrelated|separately|side note)\b.*\b(?:should|could|is broken|silently)\b",
+_IDEA = re.compile(
+    rf"(?i){_IDEA_LABEL}"
+    rf"|later(?: on)?,? we (?:could|might) {_OBJECT}"
+    rf"|(?:it )?(?:might|may|would) be worth \w+ing .{{8,}} (?:later|{_LATER})"
+    r"|i wish (?!i\b|you\b|it\b|to\b)"
+    # Without a "some day", "it would be nice to" is a polite order.
+    r"|(?:it ?)?(?:would|'d) (?:also )?be (?:\w+ )?(?:nice|cool|useful|handy|helpful|great)"
+    rf" (?:if (?!you\b|it\b|we can)|to .*\b(?:later|eventually|future|{_LATER})\b)"
+    r"|.*\b(?:would help if|could be (?:better|faster|simpler) if|missing handling for|ux gap) (?!you\b)"
+    rf"|(?=.*\b(?:{_LATER}|long(?:er)?[ -]term)\b).*\b(?:should|could|want to|'d like to|need to) {_OBJECT}"
+    r"|(?:not (?:for )?now|unrelated|separately|side note)\b.*\b(?:should|could|is broken|silently)\b"
 )
 _FAULT = r"silently \w+|(?:is broken|breaks|fails|crashes|hangs|times out) (?:silently|when|whenever|if|on|for)"
-_FLAW = _any_of(rf"{_NAMED}[\w`'./ -]{{3,70}} (?:{_FAULT}|has no|ignores|swallows|drops|takes \d+)\b")
-_REMEDY = _any_of(r"(?:[,;]| [-–—]) (?:so |and )?(?=(?:we|it|they) (?:should|could|would)\b|it'd\b)")
-_DECISION = _any_of(
-    r"(?:we|i|the team)(?:'ve| have| has)? (?:\w+ly )?(?:decided|chose|choosed|agreed|settled on|opted)\b",
-    r"(?:we|i) (?:deliberately|intentionally)\b|we\b.{10,}\b(?:on purpose|by design)\b|decision:",
-    r"we (?:picked|went with) .{2,60} (?:over|instead of|rather than)\b",
-    r"the reason (?:why )?we .{8,} is (?:that|because)\b",
-    r"we(?:'ve| have)? (?:switched|moved|migrated|dropped|replaced|removed) (?!it\b|th(?:is|at|em)\b).{5,} because\b",
-    r"we (?:tried|used to use) .{10,}\b(?:so|and) we (?:moved|switched|went|dropped|gave up)\b",
-    r"we(?:'re| are) (?:going to adopt|adopting|standardi[sz]ing|dropping support)\b",
+_FLAW = re.compile(rf"(?i){_NAMED}[\w`'./ -]{{3,70}} (?:{_FAULT}|has no|ignores|swallows|drops|takes \d+)\b")
+_REMEDY = re.compile(r"(?i)(?:[,;]| [-–—]) (?:so |and )?(?=(?:we|it|they) (?:should|could|would)\b|it'd\b)")
+_DECISION = re.compile(
+    r"(?i)(?:we|i|the team)(?:'ve| have| has)? (?:\w+ly )?(?:decided|chose|choosed|agreed|settled on|opted)\b"
+    r"|(?:we|i) (?:deliberately|intentionally)\b|we\b.{10,}\b(?:on purpose|by design)\b|decision:"
+    r"|we (?:picked|went with) .{2,60} (?:over|instead of|rather than)\b"
+    r"|the reason (?:why )?we .{8,} is (?:that|because)\b"
+    r"|we(?:'ve| have)? (?:switched|moved|migrated|dropped|replaced|removed) (?!it\b|th(?:is|at|em)\b).{5,} because\b"
+    r"|we (?:tried|used to use) .{10,}\b(?:so|and) we (?:moved|switched|went|dropped|gave up)\b"
+    r"|we(?:'re| are) (?:going to adopt|adopting|standardi[sz]ing|dropping support)\b"
 )
-_CHOICE = _any_of(
-    r"(?:i'm )?(?:going|sticking) with (?!the\b)|(?:we'll|we will|let's) keep (?!it\b|th(?:is|at|em)\b|\w+ing\b)",
-    r"we(?:'re| are) not (?:supporting|using|adding)\b",
-    r"(?:let'?s|we'll|we will|we're|we are) (?:go(?:ing)? with|stick(?:ing)? (?:with|to)|stay(?:ing)? (?:on|with))\b",
-    r"(?:let'?s not|we won't|we're not going to) (?:add|use|support|build|adopt|introduce)\b",
-    r"(?:let'?s|we'll|we will|we(?:'re| are)(?: going to)?) (?:use|switch(?:ing)? to)\b|we (?:picked|went with)\b",
-    r".*\bout of scope\b",
+_CHOICE = re.compile(
+    r"(?i)(?:i'm )?(?:going|sticking) with (?!the\b)|(?:we'll|we will|let's) keep (?!it\b|th(?:is|at|em)\b|\w+ing\b)"
+    r"|we(?:'re| are) not (?:supporting|using|adding)\b"
+    r"|(?:let'?s|we'll|we will|we're|we are) (?:go(?:ing)? with|stick(?:ing)? (?:with|to)|stay(?:ing)? (?:on|with))\b"
+    r"|(?:let'?s not|we won't|we're not going to) (?:add|use|support|build|adopt|introduce)\b"
+    r"|(?:let'?s|we'll|we will|we(?:'re| are)(?: going to)?) (?:use|switch(?:ing)? to)\b|we (?:picked|went with)\b"
+    r"|.*\bout of scope\b"
 )
 _OCCASION = re.compile(r"^After [^,]{3,40}, ")
 _ADDRESS = r"https?://(?!localhost|127\.)|\b[\w-]+\.(?:internal|com|io|dev|net|org)/|\s#[a-z][\w-]+"
 _SERVICE = r"\b(?:linear|jira|notion|confluence|grafana|datadog|sentry|slack|figma|wiki|1password|bitwarden|vault)\b"
 _RESOURCE = r"docs?|documentation|reference|dashboards?|runbooks?|specs?|guide|board|designs?|logs|metrics|roadmap"
 _KEPT = rf"{_RESOURCE}|credentials|secrets"
-_OUTSIDE = _any_of(_ADDRESS, _SERVICE)
-_WHEREABOUTS = _any_of(
-    rf"{_NAMED}.*\b(?:is|are|gets?) (?:all )?(?:tracked|documented|discussed|kept|filed|posted|hosted) (?:at|in|on)\b",
-    r".*\bwe (?:track|document|discuss|file) [\w ]{3,40} (?:at|in|on)\b",
-    rf"{_NAMED}.*\b(?:{_KEPT})\b[\w '-]{{0,50}}? (?:is|are|lives?|go) (?:\w+ed )?(?:(?:at|in|on|to|here)\b|\S+/)",
-    r"(?:you can find|you'll find|here(?:'s| is| are)) [\w '-]{3,50}\b(?:docs|documentation|guide|runbook|dashboard)\b",
-    r"ask (?:in|on) #",
-    rf"(?:our )?[\w -]{{2,30}}(?:s (?:are|live|go)| lives) (?:in|on|to) (?:the |our )?{_SERVICE}",
-    rf"see \S+ for our [\w -]{{0,30}}(?:{_RESOURCE})\b",
+_OUTSIDE = re.compile(rf"(?i){_ADDRESS}|{_SERVICE}")
+_WHEREABOUTS = re.compile(
+    rf"(?i){_NAMED}.*\b(?:is|are|gets?) (?:all )?"
+    r"(?:tracked|documented|discussed|kept|filed|posted|hosted) (?:at|in|on)\b"
+    r"|.*\bwe (?:track|document|discuss|file) [\w ]{3,40} (?:at|in|on)\b"
+    rf"|{_NAMED}.*\b(?:{_KEPT})\b[\w '-]{{0,50}}? (?:is|are|lives?|go) (?:\w+ed )?(?:(?:at|in|on|here)\b|\S+/)"
+    r"|(?:you can find|you'll find|here(?:'s| is| are)) [\w '-]{3,50}\b(?:docs|documentation|guide|runbook|dashboard)\b"
+    r"|ask (?:in|on) #"
+    rf"|(?:our )?[\w -]{{2,30}}(?:s (?:are|live|go)| lives) (?:in|on|to) (?:the |our )?{_SERVICE}"
+    rf"|see \S+ for our [\w -]{{0,30}}(?:{_RESOURCE})\b"
 )
 _DATE = (
     r"\d{4}-\d\d|end of (?:the )?(?:month|quarter|year)|Q[1-4]\b"
@@ -77,31 +76,31 @@ _MILESTONE = (
 )
 _EVENT = r"(?:release|demo|launch|audit) is|on (?:leave|vacation|holiday)|is out|sprint ends|sunset|shut down"
 _SOMEBODY = r"(?-i:(?!(?:It|This|That|Claude|Codex|Who|He|She)\b)(?:[A-Z][a-z]+|The [\w-]+ team))"
-_CONTEXT = _any_of(
-    rf"{_NAMED}(?=.*\b(?:{_DATE})).*\b(?:{_MILESTONE}|{_EVENT})\b",
-    rf"{_NAMED}[\w' -]{{2,60}} (?:blocked|waiting) (?:on|by|until) .*\b(?:team|legal|vendor|approval|{_DATE})",
-    rf"we (?:launch|ship|release|go live|(?:need|have) to .{{8,}} by) .*(?:{_DATE})",
-    rf"we (?:migrated|moved|switched|upgraded) to .*(?:{_DATE})",
-    rf"{_SOMEBODY} (?:is (?:the one who|working on|taking over|handling|rewriting|migrating|responsible for)"
-    r"|owns|maintains)\b",
-    r".*\b(?:driven by|because|required by|the reason)\b.*\b(?:legal|compliance|auditors?|gdpr|hipaa|soc ?2)\b",
+_CONTEXT = re.compile(
+    rf"(?i){_NAMED}(?=.*\b(?:{_DATE})).*\b(?:{_MILESTONE}|{_EVENT})\b"
+    rf"|{_NAMED}[\w' -]{{2,60}} (?:blocked|waiting) (?:on|by|until) .*\b(?:team|legal|vendor|approval|{_DATE})"
+    rf"|we (?:launch|ship|release|go live|(?:need|have) to .{{8,}} by) .*(?:{_DATE})"
+    rf"|we (?:migrated|moved|switched|upgraded) to .*(?:{_DATE})"
+    rf"|{_SOMEBODY} (?:is (?:the one who|working on|taking over|handling|rewriting|migrating|responsible for)"
+    r"|owns|maintains)\b"
+    r"|.*\b(?:driven by|because|required by|the reason)\b.*\b(?:legal|compliance|auditors?|gdpr|hipaa|soc ?2)\b"
 )
-_INSIGHT = _any_of(
-    r"(?:(?:it )?turn(?:s|ed) out,?|(?:i|we) (?:just )?(?:found out|learned|discovered)|the (?:catch|gotcha|trick) is)"
-    rf" (?:that )?{_NAMED}(?!.*\b(?:i|my|your?)\b)",
-    r"(?:gotcha|til|lesson learned): ",
+_INSIGHT = re.compile(
+    r"(?i)(?:(?:it )?turn(?:s|ed) out,?|(?:i|we) (?:just )?(?:found out|learned|discovered)"
+    rf"|the (?:catch|gotcha|trick) is) (?:that )?{_NAMED}(?!.*\b(?:i|my|your?)\b)"
+    r"|(?:gotcha|til|lesson learned): "
 )
-_WARNING = _any_of(r"(?:heads[ -]up|(?:please )?note that|fyi|be aware|watch out|careful)\b")
-_HABIT = _any_of(
-    rf"{_NAMED}.*\b(?:silently|by default|every (?:night|day|hour|week|\d+)|only (?:supports?|accepts?))\b"
+_WARNING = re.compile(r"(?i)(?:heads[ -]up|(?:please )?note that|fyi|be aware|watch out|careful)\b")
+_HABIT = re.compile(
+    rf"(?i){_NAMED}.*\b(?:silently|by default|every (?:night|day|hour|week|\d+)|only (?:supports?|accepts?))\b"
 )
-_CONDITION = _any_of(
-    rf"{_NAMED}[\w`'./ -]{{3,60}} only (?:pass(?:es)?|works?|builds?|runs?) (?:with|if|on) .* because\b"
+_CONDITION = re.compile(
+    rf"(?i){_NAMED}[\w`'./ -]{{3,60}} only (?:pass(?:es)?|works?|builds?|runs?) (?:with|if|on) .* because\b"
 )
-_SECOND_CLAUSE = _any_of(r", (?!(?:and|but|then|so|please|let's|i|can|just)\b)(?:\S+ ){5}")
-_UNCLEAR = _any_of(
-    r"\b(?:with|use|on|to) (?:[AB1-9]|it|that|this|your \w+)(?:[.,](?!\d)| because| then)",
-    r"\b(?:option \w|(?<!not )for now|not sure)\b|:$|\? ",
+_SECOND_CLAUSE = re.compile(r"(?i), (?!(?:and|but|then|so|please|let's|i|can|just)\b)(?:\S+ ){5}")
+_UNCLEAR = re.compile(
+    r"(?i)\b(?:with|use|on|to) (?:[AB1-9]|it|that|this|your \w+)(?:[.,](?!\d)| because| then)"
+    r"|\b(?:option \w|(?<!not )for now|as of now|for some reason|not sure)\b|:$|\? "
 )
 _LONGEST_TURN = 1_200
 _FEWEST_WORDS = 3

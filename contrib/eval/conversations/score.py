@@ -1,6 +1,6 @@
 """Scores what `extract --transcript` stages, with all plugins, against model-labelled turns. README.md has the method.
 
-    python contrib/eval/conversations/score.py [--repos FOLDER] [--show] [SET ...]
+    python contrib/eval/conversations/score.py [--repos FOLDER] [--show]
 
 FOLDER holds clones named OWNER+NAME, with all their branches. Without it, only the written turns are scored.
 """
@@ -23,7 +23,6 @@ from git_knowledge.cli.main import main as git_knowledge
 
 HERE = Path(__file__).parent
 AGENTS = ("claude", "codex")
-PUBLIC = ("tuned-on", "held-out")
 #: The kinds of capture that fit each label of the written turns.
 KINDS = {
     "insight": ("lesson", "risk", "fact"),
@@ -68,6 +67,11 @@ class Tally:
 
 def rows(name: str) -> list[list[str]]:
     return [row.split("\t") for row in (HERE / f"{name}.tsv").read_text(encoding="utf-8").splitlines()[1:]]
+
+
+def read_blob(repos: Path, project: str, blob: str) -> bytes:
+    clone = next(path for path in (repos / project / "repo", repos / project, repos) if path.is_dir())
+    return subprocess.check_output(["git", "cat-file", "blob", blob], cwd=clone)
 
 
 def captures_by_line(repository: Path, transcript: bytes) -> dict[int, list[Capture]]:
@@ -115,12 +119,11 @@ def score_written(repository: Path, agent: str) -> Tally:
     return tally
 
 
-def score_public(repository: Path, name: str, repos: Path) -> Tally:
+def score_held_out(repository: Path, repos: Path) -> Tally:
     """A labelled line allows one capture, of any kind."""
     tally = Tally()
-    for project, blob, sample, labels in rows(name):
-        clone = next(path for path in (repos / project / "repo", repos / project, repos) if path.is_dir())
-        captures = captures_by_line(repository, subprocess.check_output(["git", "cat-file", "blob", blob], cwd=clone))
+    for project, blob, sample, labels in rows("held-out"):
+        captures = captures_by_line(repository, read_blob(repos, project, blob))
         holds = {int(label.partition(":")[0]) for label in labels.split() if label != "-"}
         for line in (int(line) for line in sample.split() if line != "-"):
             tally.count(line in holds, line in holds and line in captures)
@@ -140,15 +143,14 @@ def empty_repository(scratch: Path) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sets", nargs="*", metavar="SET", help=f"the public sets to score: {', '.join(PUBLIC)}")
     parser.add_argument("--repos", type=Path, metavar="FOLDER")
     parser.add_argument("--show", action="store_true", help="print the captures that are wrong or have no label")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         repository = empty_repository(Path(scratch))
         tallies = {f"written, {agent}": score_written(repository, agent) for agent in AGENTS}
-        for name in (args.sets or PUBLIC) if args.repos else ():
-            tallies[name] = score_public(repository, name, args.repos.resolve())
+        if args.repos:
+            tallies["held-out"] = score_held_out(repository, args.repos.resolve())
     print("| Set | Turns | Precision | Recall |\n|---|---|---|---|")
     for name, tally in tallies.items():
         print(tally.row(name))

@@ -109,7 +109,9 @@ def test_a_source_that_cannot_be_read_is_reported(repo, local, transcript):
 
 def test_secrets_and_markup_do_not_reach_the_backlog(repo, local, transcript):
     repo.run(
-        "intake", "extract", transcript(f"Never paste {KEY} or <script> into [the notes](http://x.example) — ever.")
+        "intake",
+        "extract",
+        transcript(f"From now on, never paste {KEY} or <script> into [the notes](http://x.example) — ever."),
     )
     text = entries(local)
     assert KEY not in text and "\\<script>" in text and "]\\(" in text
