@@ -15,6 +15,7 @@ _QUOTED = lazy_pattern(r"`[^`]{1,200}`|\"[^\"]{1,120}\"|“[^”]{1,120}”|(?<=
 _STAND_IN = lazy_pattern("[\U000f0000-\U000f0fff]")
 _ASIDE = lazy_pattern(
     r" \([^()]{1,300}\)(?!\w)| (?:—|--) [^—;:]{1,120}? (?:—|--)(?= )|, (?:for example|however|of course),"
+    r"|, (?:like|such as) [^,;:]{1,40},(?= (?:and|or|is|are) )|, for (?:example|instance)$"
 )
 _NEGATION = lazy_pattern(r"\b(?:not|never|no|except|unless|only)\b|n't\b")
 
@@ -22,7 +23,7 @@ _NEGATION = lazy_pattern(r"\b(?:not|never|no|except|unless|only)\b|n't\b")
 _BEFORE_EQUAL = (
     r"(?<! )[;:] (?!['\d])| [-–] | -- | ?— ?|[；：]",
     r", (?:however|therefore),? |, (?:and )?(?:so|thus|hence) (?!that )|,? (?:and )?(?:so|therefore|thus),? (?=we )",
-    r",? but (?!not )|, (?:and|yet) (?=(?:the|an?|we|it|this|that|its|they|there|do|never)\b)",
+    r",? but (?!not |[a-z]+ed [a-z]+$)|, (?:and|yet) (?=(?:the|an?|we|it|this|that|its|they|there|do|never)\b)",
 )
 # What comes after one of these is a reason, which is also true by itself.
 _BEFORE_REASON = (
@@ -34,7 +35,7 @@ _BEFORE_REST = (
     r",? (?:so(?! far| many| much| long)|otherwise|or else|in order to|because of|due to|which|e\.g\.,?|i\.e\.,?) ",
     r",? to (?:avoid|prevent|ensure|keep|make sure|reduce|work around|preserve|allow|save|speed|guard|protect|match) ",
     r", (?:[a-z]{2,20}ly )?(?!during|including|[a-z]{0,5}thing|string|assuming)[a-z]{2,20}ing ",
-    r", or (?=(?:the|an?|it|they|we|you) (?:\w+ ){0,3}(?:will|would) )",
+    r", or (?=(?:the|an?|it|they|we|you) (?:\w+ ){0,3}(?:will|would) )| or (?=(?:it|they|we) )",
     r", (?:like|such as|for example|where|even|although|though|while|whereas|as) ",
     r",? (?:weil|porque|parce que|perché|omdat|потому что|так как) |[，、](?:因为|否则|以免|なぜなら)",
 )
@@ -47,6 +48,10 @@ _DETAIL = lazy_pattern(
     r"| and (?=(?:then|also|is|are|was|can|will|must|should|may|does|has|[a-z]{2,20}[^s]s (?:the|an?|it|them))\b)"
     r"| and (?=[a-z]{2,20}[^e]ed (?:the|an?|it|them)\b)|, (?:not|with|plus) "
 )
+_SECOND_CLAIM = lazy_pattern(
+    r",? and (?=(?:it|they|we|the [\w-]+(?: [\w-]+){0,2}?) (?:is|are|was|can|cannot|will|has|may|leads|makes) "
+    r"|cannot |[a-z]+s (?:to|nothing) )"
+)
 _CIRCUMSTANCE = lazy_pattern(r" (?<!, )(?:after|during|through|across|using)\b")
 # As a last resort, a verb's object loses what narrows it down: "removes sequences that move the cursor".
 _NARROWING = lazy_pattern(r" (?:that (?=[a-z]+ (?:the|an?) )|as the |based on |relative to )")
@@ -58,17 +63,19 @@ _OPENING_REASON = lazy_pattern(
     r"(?:Because|Since|As|Given that|Now that) (?!of |a |an |part |soon |long |[\dv]\d)([^,]{10,}), (?!and |or )(.+)"
 )
 _OPENING_ASIDE = lazy_pattern(
-    r"(?:To|In order to|Instead of|Rather than|Although|Though|Unlike|According to|Per|Due to) [^,]+, "
+    r"(?:To|In order to|Instead of|Rather than|Although|Though|Unlike|According to|Per|Due to|Similar to"
+    r"|In order for|As of|As with|As per|Thanks to|Besides) [^,]+, "
     r"(?!and |or )([^,]+(?:, (?:so|because|since|which) .*)?)$"
 )
 _SUPPOSES = lazy_pattern(
     r"(?:If|When|Whenever|Without|Otherwise|Unless|Suppose|Previously|Before|Once|With|On|In|For)\b"
 )
-_OPENS_ORDER = VERBS | {"don't", "never", "always", "only", "still", "also"}
+_OPENS_ORDER = VERBS | {"don't", "never", "always", "only", "still", "also", "just", "instead", "then"}
+_THIRD_PERSON = {f"{verb}s" for verb in VERBS} | {"comes", "goes", "does", "has", "is"}
 _NEEDS_MORE = word_set("""
     is are was were be need needs needed want wants have has had try tries way how not in of on for at from to do does
     doing and or but only just also used able enough best better important us ensure ensures sure means assume assumes
-    require requires verify verifies expect expects see get after before by with under
+    require requires verify verifies expect expects see get after before by with under attempt intended meant
 """)
 
 
@@ -94,7 +101,7 @@ def clauses(sentence: str) -> list[Clause]:
     found = []
     for part, loss in _parts(text):
         for form, further_loss in _forms(part.strip(" ,")):
-            if form.count("(") == form.count(")"):
+            if form.count("(") == form.count(")") and form.count("[") == form.count("]"):
                 found.append(Clause(show(form), loss + further_loss))
     return found
 
@@ -131,7 +138,7 @@ def _shares_subject(text: str, joint: re.Match[str]) -> bool:
     if not joint[0].endswith(("but ", "and ", "yet ")):
         return False
     opening, following = (part.partition(" ")[0].lower() for part in (text, text[joint.end() :]))
-    return following in _OPENS_ORDER and opening not in _OPENS_ORDER
+    return following in _THIRD_PERSON or (following in _OPENS_ORDER and opening not in _OPENS_ORDER)
 
 
 def _is_unfinished(part: str) -> bool:
@@ -145,6 +152,10 @@ def _is_unfinished(part: str) -> bool:
 def _forms(part: str) -> Iterator[tuple[str, float]]:
     """The clause, and what is left of it after each cut that keeps it true."""
     yield part, 0.0
+    for cut in _SECOND_CLAIM.finditer(part):
+        # After a condition, "and" may add to it.
+        if not _CONDITION.search((head := part[: cut.start()]).lower()) and not _is_unfinished(head):
+            yield head, 0.6
     for pattern, loss in ((_DETAIL, 0.6), (_CIRCUMSTANCE, 1.4), (_NARROWING, 2.6)):
         for cut in pattern.finditer(part):
             head, tail = part[: cut.start()].rstrip(","), part[cut.start() :]

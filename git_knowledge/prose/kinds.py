@@ -18,7 +18,7 @@ _SIGNS = {
     },
     "workflow": {
         4: "^ run, always run, ^ regenerate, ^ deploy, to release, before committing, before pushing, before merging",
-        2: "^ to, in sync, also update, pull request, pull requests, regenerate, rerun, you, your, contributors",
+        2: "^ to, in sync, also update, pull request, pull requests, regenerate, rerun, contributors",
         1: "run, release, tag, ci, install, update",
     },
     "preference": {
@@ -39,7 +39,7 @@ _SIGNS = {
 _WORD = lazy_pattern(r"[a-z][a-z'-]*|[.;:] |, ")
 _QUOTED_CODE = lazy_pattern(r"`[^`]{1,200}`")
 _DEFINITION = lazy_pattern(
-    r"(?!(?:this|that|it|which)\b)\W?[a-z_ -]{2,30}\W? "
+    r"(?!(?:this|that|it|which|[a-z]+ing \w+ \w+)\b)\W?[a-z_ -]{2,30}\W? "
     r"(?:means|refers to|stands for|is short for|is our (?:word|name|term) for)\b"
 )
 _REASONS = frozenset(("because", "since", "so", "to avoid", "to prevent", "to keep"))

@@ -21,16 +21,23 @@ _LEAD_INS = (
     "and|then|now|finally|specifically|right now|today|please|let's|just|remember|basically|consequently|ideally|eg",
     "for example|for instance|in particular|in practice|in general|in addition|moreover|furthermore|as a result",
     "on the other hand|as a rule of thumb|at this point|i think|i believe|(?:this|that|which) means|(?:it )?turns out",
-    r"it (?:seems|appears)|the (?:problem|issue|reason) is|as (?:reported|noted|discussed) in \S+",
+    r"it (?:seems|appears)|the (?:problem|issue|reason) is|as (?:reported|noted|discussed) in [^,]{1,50}(?=,)",
+    r"in addition to (?:this|that)|namely|effectively|essentially|in other words|that is(?=,)|you may notice|likewise",
+    r"generally speaking|though(?=,)",
     r"from now on|going forward|on another note|i\.e\.|noticed|to (?:fix|avoid|prevent|address|solve) (?:this|that|it)",
 )
-_LEAD_IN = lazy_pattern(rf"(?:(?:{'|'.join(_LEAD_INS)})(?:[,:]| that)? (?!of )){{1,4}}", re.IGNORECASE)
+_LEAD_IN = lazy_pattern(
+    rf"(?:(?:{'|'.join(_LEAD_INS)})(?:[,:]| that)? (?!of |to (?:this|that|the) )){{1,4}}", re.IGNORECASE
+)
 # Openings that say no more than an order would, and what takes their place.
 _AS_ORDERS = tuple(
     (lazy_pattern(pattern, re.IGNORECASE), order)
     for pattern, order in (
-        (r"(?:we|you) (?:must not|mustn't|should not|shouldn't|(?:do not|don't) want to) (?!have|need|be )", "Do not "),
-        (r"(?:we|you) (?:also |still |now )?(?:must|should|need to|have to|want to) (?!have|be |not )", ""),
+        (r"(?:we|you) (?:must not|mustn't|should not|shouldn't|(?:do not|don't) want to) (?!have|need|be )", "do not "),
+        (
+            r"(?:we|you) (?:also |still |now |just |really )?(?:must|should|need to|have to|want to) (?!have|be |not )",
+            "",
+        ),
         (r"we (?:now |also |instead |just )?(?=(?:always |never |only )?(?:use|keep|pin|avoid|skip|prefer)\b)", ""),
         (r"(?:it is|it's) (?:important|necessary|best|better|essential) to (?!not )", ""),
     )
@@ -39,17 +46,21 @@ _RULE = word_set("must never always cannot can't should shouldn't requires don't
 _CHOICE = word_set("chose not only instead rather before needs required prefer keep avoid")
 _SUPPOSING = word_set("if when unless once whenever even until")
 _POINTERS = word_set("this these that those it it's its they they're them their here such both above below")
+_ANNOUNCING = word_set("something another thing things else several few ways ok special")
 _FIRST_PERSON = word_set("i i'm i've i'd my me probably")
 _NO_OPENING = word_set("which who whose where what why how whether or nor than as of by because since otherwise see")
 _NO_ENDING = word_set(
-    "a an the of to and or but if when that which with for from by as is are be than following because"
+    "a an the of to and or but if when that which with for from by as is are be than following because especially"
 )
 _BEFORE_ORDER = word_set("always never only don't just explicitly intentionally deliberately also first")
 _BEFORE_NOUN = word_set("a an the of for to in on by with from its their our any all no and or")
 _WORD = lazy_pattern(r"`[^`]*`|[\w'’.-]+")
 #: What a clause loses for each sentence before its own.
 _LATER = 0.35
-_USABLE = -4.2
+#: What a sentence loses when the next one, with "However", makes the real point.
+_OVERRULED = 1.0
+_OVERRULES = lazy_pattern(r"(?:However|But|Instead(?! of)|Unfortunately)\b")
+_USABLE = -4.6
 #: A cut that loses less than this drops an example or a comparison, not a circumstance.
 _MINOR_LOSS = 1.0
 _SHORTEST_HEAD = 30
@@ -81,11 +92,13 @@ def _best_clause(found: list[str], topics: set[str]) -> str:
     best, best_merit, best_loss = "", _USABLE, 0.0
     usable = []
     for position, sentence in enumerate(found):
+        is_overruled = bool(_OVERRULES.match("".join(found[position + 1 : position + 2])))
+        handicap = _LATER * position + _OVERRULED * is_overruled
         for clause in clauses(_without_lead_in(sentence)):
             if len(clause.text) > _LONGEST + 20:
                 continue
             title = _as_title(clause)
-            merit = _merit(title, topics, is_whole=position == 0 and not clause.loss) - clause.loss - _LATER * position
+            merit = _merit(title, topics, is_whole=position == 0 and not clause.loss) - clause.loss - handicap
             if merit > _USABLE:
                 usable.append((title, clause.loss))
             if merit > best_merit:
@@ -110,9 +123,17 @@ def _without_lead_in(text: str) -> str:
 
 def _as_title(clause: Clause) -> str:
     text = _without_lead_in(clause.text)
+    condition, comma, rest = text.partition(", ")
+    if comma and condition.partition(" ")[0].lower() in _SUPPOSING:
+        order = _as_order(rest)
+        return f"{condition}, {order}" if order.partition(" ")[0] in VERBS else text
+    return capitalised(_as_order(text))
+
+
+def _as_order(text: str) -> str:
     for pattern, order in _AS_ORDERS:
         if match := pattern.match(text):
-            return capitalised(order + text[match.end() :])
+            return order + text[match.end() :]
     return text
 
 
@@ -139,10 +160,11 @@ def _merit(title: str, topics: set[str], *, is_whole: bool) -> float:
     faults = (
         too_long,
         0.0 if is_order or _has_verb(words) else 1.5 if is_whole else 4.0,
-        0.0 if words[0] not in _SUPPOSING else 0.3 if "," in title else 2.8,
+        0.0 if words[0] not in _SUPPOSING else 0.3 if _has_main_clause(title) else 2.8,
         1.5 * (words[0] in AUXILIARIES and not is_order and words[0] not in _POINTERS),
         0.4 * (words[0] in ("we", "there", "you")),
-        2.5 * (words[0] in _POINTERS) + 0.7 * _pointers(words),
+        2.5 * (words[0] in _POINTERS) + 0.7 * _pointers(words, is_whole=is_whole),
+        (2.0 if words[0] == "there" else 0.6) * (not _ANNOUNCING.isdisjoint(words)),
         1.2 * ("would" in words),
         2.0 * (not _FIRST_PERSON.isdisjoint(words)),
         2.0 * title.endswith("?"),
@@ -154,6 +176,12 @@ def _merit(title: str, topics: set[str], *, is_whole: bool) -> float:
 def _is_order(words: list[str]) -> bool:
     verb, *rest = words[1:] if words[0] in _BEFORE_ORDER and len(words) > 1 else words
     return verb in VERBS and bool(rest) and (verb == "do" or AUXILIARIES.isdisjoint(rest[:2]))
+
+
+def _has_main_clause(title: str) -> bool:
+    """Whether a title that opens with a condition goes on to say what then holds."""
+    later = (_WORD.findall(part) for part in title.lower().split(", ")[1:])
+    return any(words[0] not in ("and", "or") and (_is_order(words) or _has_verb(words)) for words in later if words)
 
 
 def _has_verb(words: list[str]) -> bool:
@@ -168,12 +196,15 @@ def _has_verb(words: list[str]) -> bool:
     return words[0] in AUXILIARIES
 
 
-def _pointers(words: list[str]) -> int:
+def _pointers(words: list[str], *, is_whole: bool) -> int:
     """How many words point at something outside the clause. A late "it" mostly points within it."""
     if _POINTERS.isdisjoint(words):
         return 0
     early = sum(word in _POINTERS for word in words[:4] if word != "that")
-    return early + sum(word in _POINTERS for word in words[4:] if word not in ("that", "it", "its"))
+    # Early in a later clause, it stands for the very subject that the title was to name.
+    return early * (1 if is_whole or not _RULE.isdisjoint(words) else 2) + sum(
+        word in _POINTERS for word in words[4:] if word not in ("that", "it", "its")
+    )
 
 
 def _tells_history(words: list[str]) -> bool:

@@ -10,7 +10,7 @@ _MODIFIERS = (
     r"|const|inline|suspend|open|data|sealed"
 )
 _KEYWORDS = r"def|defp|class|fn|fun|function|func(?: \([^()]{1,80}\))?|struct|enum|trait|interface|type|module|sub"
-_STATEMENTS = "return|else|if|new|throw|await|case|yield|raise|assert|go|defer|not|and|or|for|while|with|elif"
+_STATEMENTS = "return|else|if|new|throw|await|case|yield|raise|assert|go|defer|not|and|or|for|while|with|elif|let|match"
 _DEFINITION = re.compile(
     rf"\s*(?:(?:{_MODIFIERS}) ){{0,5}}(?:(?:{_KEYWORDS}) (?:self\.)?(\w+)"
     # In C and its kin a function starts with its type, not a keyword.

@@ -77,7 +77,7 @@ _GUIDE = (
 _DECISION = r"(?:^|[/_-])(?:adrs?|decisions?|rfcs?|design|architecture)(?:[/_.-]|$)"
 _CHANGELOG = (
     r"(?:^|/)\.?(?:change[_-]?logs?|changes|changesets?|history|news|newsfragments|rel(?:ease)?[_ -]?notes?|releases"
-    r"|what'?s[_-]?new|blog|_posts|announcements?)(?:[/._-]|$)|release[_-]notes|changelog"
+    r"|what'?s[_-]?new|blog|_posts|announcements?)(?:[/._-]|$)|release[_-]notes|changelog|-changes\.md$"
 )
 _NOT_OURS = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|3rdparty|deps|generated|__generated__|testdata|(?:__)?fixtures(?:__)?"

@@ -49,6 +49,8 @@ class Passage:
     siblings: int = 1
     #: The part of its text that the commit found there and left alone.
     unchanged: str = ""
+    #: For a message, its words as they stand there. `text` lacks the numbers of a list that was joined into it.
+    quote: str = ""
 
     @property
     def file_name(self) -> str:
@@ -92,8 +94,11 @@ def message_passages(message: str) -> Iterator[Passage]:
     lines = [line for line in message.strip().split("\n")[1:] if len(line) < _LONGEST_LINE]
     prose = (each for each in paragraphs(lines) if not _TRAILER.match(each.text))
     found = joined([each for each in prose if not _TEMPLATE_HEADING.search(each.heading.lower())])
-    for position in range(len(found)):
-        yield _passage(found, position, "message", "message")
+    for position, paragraph in enumerate(found):
+        passage = _passage(found, position, "message", "message")
+        source = lines[paragraph.first : paragraph.last + 1]
+        passage.quote = paragraph.text if paragraph.is_item else " ".join(" ".join(source).split())
+        yield passage
 
 
 def file_passages(excerpt: Excerpt) -> Iterator[Passage]:

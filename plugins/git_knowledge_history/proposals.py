@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from git_knowledge.api import Commit, Evidence, Proposal, Skip, kind_for, tags_for
+from git_knowledge.api import Commit, Evidence, Proposal, Skip, tags_for
 from git_knowledge_history.candidates import LOW_SCORE, Candidate
 from git_knowledge_history.citations import ChangedLines
+from git_knowledge_history.kinds import kind_of
 from git_knowledge_history.marks import Mark
 from git_knowledge_history.passages import Passage
 from git_knowledge_history.ranker import Ranker, probability
 from git_knowledge_history.statements import statement_of
-from git_knowledge_history.wording import core_of, title_of
+from git_knowledge_history.titles import title_of
+from git_knowledge_history.wording import core_of
 
 _MOST_ECHOES = 3
 _REVERT_SCORE = 0.9
@@ -39,7 +41,7 @@ def from_candidate(candidate: Candidate, origin: Origin, explanation: str = "") 
     core = core_of(candidate)
     statement = statement_of(core, candidate, origin.subject)
     passages = [each.passage for each in (candidate, *candidate.echoes[:_MOST_ECHOES])]
-    evidence = [origin.in_file(each) if each.path else origin.in_message(each.text) for each in passages]
+    evidence = [origin.in_file(each) if each.path else origin.in_message(each.quote) for each in passages]
     confidence = "high"
     if not candidate.passage.path:
         confidence = "medium"
@@ -49,7 +51,7 @@ def from_candidate(candidate: Candidate, origin: Origin, explanation: str = "") 
     return Proposal(
         statement=statement,
         title=title_of(core, candidate, origin.subject),
-        kind="decision" if "heading.decision" in candidate.features else kind_for(core),
+        kind=kind_of(core, candidate),
         evidence=tuple(dict.fromkeys(evidence)),
         confidence=confidence,
         score=candidate.score,

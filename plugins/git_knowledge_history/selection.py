@@ -33,7 +33,10 @@ _POINTERS = (
     r"(?:\S+ ){0,4}\S*(?:#\d|https?:|[a-z]-\d+\b)\S*(?: \S+){0,6}$",
     r"see (?:also )?\S+(?: \S+){0,5}$",
     r"(?:<?https?://\S+(?: |$)){1,4}$",
-    r"thanks?\b(?! to (?:the|this))|pull request courtesy|cherry picked from|this reverts commit",
+    r"thanks?\b(?! to (?:the|this))|pull request courtesy|cherry.picked from|squashed from|this reverts commit",
+    r"[^,]{0,40}\b(?:based on|inspired by) (?:the )?(?:\w+ )?work (?:by|of) |credits? (?:to|goes)|\[[\w/]*#\d+\]\.?$",
+    r"(?:verified|tested) (?:on|with|by|locally|manually|against|that)\b|i (?:have )?(?:tested|verified)\b",
+    r"[\w:.]+ = [\[{]",
 )
 _POINTER = re.compile(rf"\(?(?:{'|'.join(_POINTERS)})", re.IGNORECASE)
 _LETTERS = string.ascii_letters.encode()
@@ -85,8 +88,8 @@ def split(text: str) -> Sequence[Sentence]:
 
 
 def _says_something(sentence: str) -> bool:
-    """False for a row of figures, and for what only points elsewhere."""
-    if len(sentence) < 200 and _POINTER.match(sentence):
+    """False for a row of figures, a credit, a report of testing, code, and what only points elsewhere."""
+    if len(sentence) < 250 and _POINTER.match(sentence):
         return False
     return not sentence.isascii() or 2 * len(sentence.encode().translate(None, _LETTERS)) < len(sentence)
 

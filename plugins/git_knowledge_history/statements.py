@@ -11,15 +11,14 @@ from git_knowledge_history.features import topic_words
 from git_knowledge_history.markup import plain
 from git_knowledge_history.passages import Passage
 from git_knowledge_history.selection import refers_back
-from git_knowledge_history.wording import finished, lacks_subject, plain_subject, tidied
+from git_knowledge_history.wording import finished, lacks_subject, names_something, plain_subject, tidied
 
 _EARLY_PRONOUN = re.compile(r"(?:[\w'*]+[,:]? ){1,3}(?:it|they|them|this|these|those)\b")
 _LOOSE_END = re.compile(r"\bthis(?: is\b| —|,|$)|\binstead(?:[:,.]|$)|\bth(?:is|at) (?:case|mode|situation|scenario)\b")
 _POINTS_AT_CODE = re.compile(r"\b(?:here|below|above|the following|this|these|the callers?)\b", re.IGNORECASE)
 _POINTS_AT_PAGE = re.compile(r"\b(?:below|above|[Ii]n th(?:is|at) (?:case|mode|example))\b")
 _IN_PASSING = re.compile(r"^(?:The (?:reason|problem|issue|bug|fix)|Not sure)\b|\b(?:I|here)\b")
-_NAME = re.compile(r"[`_(/]|.[A-Z]")
-_WHOLE_CODE = re.compile(r"(?!return \w+$)[^`]{7,50}[\w)\]\"']")
+_WHOLE_CODE = re.compile(r"(?!return \w+$|(?:import|from|use|package|#include) )[^`]{7,50}[\w)\]\"']")
 _FEW_WORDS = 6
 _LONGEST_CONTEXT = 220
 
@@ -64,7 +63,7 @@ def _needs_subject(text: str, candidate: Candidate, subject: str) -> bool:
     if _leans(text) or lacks_subject(text) or _IN_PASSING.search(sentences(text)[0]):
         return True
     opens_message = not candidate.passage.position and not candidate.selection.before
-    names_nothing = text.startswith("We ") and not _NAME.search(text)
+    names_nothing = text.startswith("We ") and not names_something(text)
     if (opens_message or _is_plain_rule(candidate)) and not names_nothing:
         return False
     return len(topic_words(words_of(subject)) & candidate.topic) < 2
@@ -90,6 +89,6 @@ def _in_code(text: str, passage: Passage, *, is_plain_rule: bool) -> str:
         code = passage.code.partition(" //")[0].partition(" #")[0].strip(" {;,:\\").removeprefix("- ")
         is_whole = passage.style != "docstring" and _WHOLE_CODE.fullmatch(code) and code.count("(") == code.count(")")
         return f"In {place}, at `{code}`: {text}" if is_whole else f"In {place}: {text}"
-    is_vague = first.count(" ") < _FEW_WORDS and not _NAME.search(first)
+    is_vague = first.count(" ") < _FEW_WORDS and not names_something(first)
     is_local = passage.role == "test" or (bool(passage.owner) and not is_plain_rule)
     return f"In {place}: {text}" if (is_vague or is_local) and first.isascii() else text
