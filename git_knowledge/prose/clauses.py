@@ -28,7 +28,8 @@ _BEFORE_EQUAL = (
 # What comes after one of these is a reason, which is also true by itself.
 _BEFORE_REASON = (
     r",? because (?!of )|,? since (?![\dv])|, as (?!well|in |of |opposed|long)",
-    r"(?<!soon)(?<!long)(?<!such)(?<!same)(?<!far) as (?=(?:it|they|this|that|these|those|we|there)\b)",
+    r"(?<!soon)(?<!long)(?<!such)(?<!same)(?<!far) as (?=(?:it|they|this|that|these|those|we|there)\b"
+    r"|the (?:\w+ ){1,5}(?:is|are) not )",
 )
 # What comes after one of these is a purpose, a result or an example. It can be left off, but cannot stand alone.
 _BEFORE_REST = (

@@ -22,8 +22,8 @@ _LEAD_INS = (
     "for example|for instance|in particular|in practice|in general|in addition|moreover|furthermore|as a result",
     "on the other hand|as a rule of thumb|at this point|i think|i believe|(?:this|that|which) means|(?:it )?turns out",
     r"it (?:seems|appears)|the (?:problem|issue|reason) is|as (?:reported|noted|discussed) in [^,]{1,50}(?=,)",
-    r"in addition to (?:this|that)|namely|effectively|essentially|in other words|that is(?=,)|you may notice|likewise",
-    r"generally speaking|though(?=,)",
+    r"in addition to (?:this|that)|namely|effectively|essentially|in other words|that is(?=,)|likewise",
+    r"generally speaking|though(?=,)|(?:you may )?notice|keep in mind|luckily|fortunately",
     r"from now on|going forward|on another note|i\.e\.|noticed|to (?:fix|avoid|prevent|address|solve) (?:this|that|it)",
 )
 _LEAD_IN = lazy_pattern(
@@ -46,7 +46,7 @@ _RULE = word_set("must never always cannot can't should shouldn't requires don't
 _CHOICE = word_set("chose not only instead rather before needs required prefer keep avoid")
 _SUPPOSING = word_set("if when unless once whenever even until")
 _POINTERS = word_set("this these that those it it's its they they're them their here such both above below")
-_ANNOUNCING = word_set("something another thing things else several few ways ok special")
+_ANNOUNCING = word_set("something another thing things else several few some ways ok special")
 _FIRST_PERSON = word_set("i i'm i've i'd my me probably")
 _NO_OPENING = word_set("which who whose where what why how whether or nor than as of by because since otherwise see")
 _NO_ENDING = word_set(
@@ -57,8 +57,9 @@ _BEFORE_NOUN = word_set("a an the of for to in on by with from its their our any
 _WORD = lazy_pattern(r"`[^`]*`|[\w'’.-]+")
 #: What a clause loses for each sentence before its own.
 _LATER = 0.35
-#: What a sentence loses when the next one, with "However", makes the real point.
-_OVERRULED = 1.0
+#: What a sentence loses for being an example, or because the next one, with "However", makes the real point.
+_ASIDE = 1.0
+_EXAMPLE = lazy_pattern(r"^(?:\S+ )?(?:[Ff]or (?:example|instance)|[Ee]\.?g)\b")
 _OVERRULES = lazy_pattern(r"(?:However|But|Instead(?! of)|Unfortunately)\b")
 _USABLE = -4.6
 #: A cut that loses less than this drops an example or a comparison, not a circumstance.
@@ -93,7 +94,7 @@ def _best_clause(found: list[str], topics: set[str]) -> str:
     usable = []
     for position, sentence in enumerate(found):
         is_overruled = bool(_OVERRULES.match("".join(found[position + 1 : position + 2])))
-        handicap = _LATER * position + _OVERRULED * is_overruled
+        handicap = _LATER * position + _ASIDE * (is_overruled or bool(position and _EXAMPLE.search(sentence)))
         for clause in clauses(_without_lead_in(sentence)):
             if len(clause.text) > _LONGEST + 20:
                 continue
@@ -154,7 +155,7 @@ def _merit(title: str, topics: set[str], *, is_whole: bool) -> float:
         0.4 * min(len(telling), 5),
         0.3 * len(telling & topics),
         0.7 * is_order,
-        (1.2 if is_whole else 0.9) * (not _RULE.isdisjoint(words)),
+        (1.2 if is_whole else 0.9) * (not _RULE.isdisjoint(words) or words[:2] == ["do", "not"]),
         0.3 * (not _CHOICE.isdisjoint(words)),
     )
     faults = (
@@ -164,7 +165,7 @@ def _merit(title: str, topics: set[str], *, is_whole: bool) -> float:
         1.5 * (words[0] in AUXILIARIES and not is_order and words[0] not in _POINTERS),
         0.4 * (words[0] in ("we", "there", "you")),
         2.5 * (words[0] in _POINTERS) + 0.7 * _pointers(words, is_whole=is_whole),
-        (2.0 if words[0] == "there" else 0.6) * (not _ANNOUNCING.isdisjoint(words)),
+        (3.5 if words[0] == "there" else 0.6) * (not _ANNOUNCING.isdisjoint(words)),
         1.2 * ("would" in words),
         2.0 * (not _FIRST_PERSON.isdisjoint(words)),
         2.0 * title.endswith("?"),

@@ -8,9 +8,10 @@ from dataclasses import replace
 from itertools import islice
 from math import fsum, inf
 
-from git_knowledge.api import Commit, Project, Proposal, Skip, Source, decode_text, is_off_limits, title_for
+from git_knowledge.api import Commit, Project, Proposal, Skip, Source, decode_text, is_off_limits
 from git_knowledge_history.bots import is_by_bot
 from git_knowledge_history.candidates import Scales
+from git_knowledge_history.citations import surviving_span
 from git_knowledge_history.marks import Mark, mark_in, message_marks, revert_lesson
 from git_knowledge_history.novelty import holds
 from git_knowledge_history.passages import Passage, message_passages
@@ -18,6 +19,7 @@ from git_knowledge_history.proposals import Origin, explanation_of, from_candida
 from git_knowledge_history.ranker import Ranker, probability
 from git_knowledge_history.reach import reach
 from git_knowledge_history.shortlist import Entry, Shortlist
+from git_knowledge_history.titles import clause_of
 from git_knowledge_history.tree import tree_passages
 from git_knowledge_history.wording import core_of
 
@@ -29,7 +31,6 @@ _THRESHOLD = 0.5
 _LEAST_MERIT = -0.5
 # Marks lead the list. They are still ranked, since a project whose agents write them has hundreds.
 _MARK_ODDS, _REVERT_ODDS, _SHARE_OF_MERIT = 6.0, 3.0, 0.3
-_SURVIVING_SHARE = 0.8
 
 
 class Bootstrap:
@@ -121,19 +122,24 @@ class Bootstrap:
         surviving = {}
         for commit in self._project.commits(list(by_commit)):
             origin = Origin(commit.id, commit)
-            proposals = ((entry, _proposal(entry, origin)) for entry in by_commit[commit.id])
-            surviving.update({entry: proposal for entry, proposal in proposals if self._survives(proposal)})
+            for entry in by_commit[commit.id]:
+                if proposal := self._cited_now(_proposal(entry, origin)):
+                    surviving[entry] = proposal
         return surviving
 
-    def _survives(self, proposal: Proposal) -> bool:
-        """Whether the lines that a message's statement is about are still in their file."""
+    def _cited_now(self, proposal: Proposal) -> Proposal | None:
+        """A message's proposal with its lines where they are now, or None if they did not survive."""
         cited = next((evidence for evidence in proposal.evidence if evidence.path), None)
         if not cited or not cited.lines or cited.path not in self._files:
-            return False
-        then = (self._project.blob(f"{cited.commit}:{cited.path}") or b"").split(b"\n")
-        now = {line.strip() for line in (self._project.blob(self._files[cited.path].blob) or b"").split(b"\n")}
-        lines = [line.strip() for line in then[cited.lines[0] - 1 : cited.lines[1]] if len(line.strip()) > 3]
-        return bool(lines) and sum(line in now for line in lines) >= _SURVIVING_SHARE * len(lines)
+            return None
+        then = self._lines(f"{cited.commit}:{cited.path}")[cited.lines[0] - 1 : cited.lines[1]]
+        if not (lines := surviving_span(then, self._lines(self._files[cited.path].blob))):
+            return None
+        present = replace(cited, commit=self._revision, lines=lines)
+        return replace(proposal, evidence=tuple(present if item is cited else item for item in proposal.evidence))
+
+    def _lines(self, blob: str) -> list[str]:
+        return decode_text(self._project.blob(blob) or b"").split("\n")
 
 
 def _proposal(entry: Entry, origin: Origin) -> Proposal:
@@ -144,4 +150,4 @@ def _proposal(entry: Entry, origin: Origin) -> Proposal:
 
 def _has_title(entry: Entry) -> bool:
     """A passage too tangled to yield a title is not one of the best."""
-    return entry.mark is not None or title_for(core_of(entry.candidate), fallback="?") != "?"
+    return entry.mark is not None or bool(clause_of(core_of(entry.candidate)))

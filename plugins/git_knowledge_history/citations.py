@@ -1,8 +1,9 @@
-"""Finds the changed lines that bear out what a commit message says."""
+"""Finds the changed lines that bear out what a commit message says, and where they are later."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -10,7 +11,9 @@ from git_knowledge.api import Change, Commit, Evidence, Hunk
 from git_knowledge_history.features import name_words
 from git_knowledge_history.files import file_type
 
+_NUMBER = re.compile(r"[0-9][0-9]+")
 _MOST_LINES = 15
+_SURVIVING_SHARE = 0.8
 _MOST_FILES, _MOST_HUNKS, _ENOUGH_PLACES = 20, 8, 12
 # A message is usually about the product's code, even when a test or a document repeats more of its words.
 _WEIGHT_OF_ROLE = {"code": 1.0, "config": 0.9, "test": 0.45}
@@ -25,7 +28,7 @@ class ChangedLines:
 
     def best_for(self, statement: str) -> tuple[Evidence | None, bool]:
         """The likeliest place, if the commit leaves any, and whether it shares a word with the statement."""
-        own = name_words(statement)
+        own = _words_and_numbers(statement)
         words = own | name_words(self._commit.subject)
         best, best_rank, borne_out = None, 0.0, False
         for weight, path, lines, found in self._places:
@@ -48,8 +51,28 @@ class ChangedLines:
                 break
             for hunk in islice(change.hunks(), _MOST_HUNKS):
                 for share, lines, text in _spans(hunk):
-                    places.append((share * weight, change.path, lines, name_words(text)))
+                    places.append((share * weight, change.path, lines, _words_and_numbers(text)))
         return places
+
+
+def surviving_span(cited: Sequence[str], file: Sequence[str]) -> tuple[int, int] | None:
+    """Where most of some lines still stand together in a file, if anywhere."""
+    telling = {text for line in cited if len(text := line.strip()) > 3}
+    found = [(number, text) for number, line in enumerate(file, 1) if (text := line.strip()) in telling]
+    best: dict[str, int] = {}
+    for index, (first, _) in enumerate(found):
+        # Reversed, so that of equal lines the nearest is kept.
+        nearby = reversed(found[index : index + 2 * len(cited)])
+        together = {text: number for number, text in nearby if number < first + 2 * len(cited)}
+        if len(together) > len(best):
+            best = together
+    if not best or len(best) < _SURVIVING_SHARE * len(telling):
+        return None
+    return min(best.values()), max(best.values())
+
+
+def _words_and_numbers(text: str) -> frozenset[str]:
+    return name_words(text).union(_NUMBER.findall(text))
 
 
 def _weight(change: Change) -> float:

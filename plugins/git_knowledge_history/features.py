@@ -36,6 +36,7 @@ _PLAIN_LENGTH = 180
 _NAME = re.compile(r"`[^`]{1,200}`|_\w+|\(\)|::\w+|[A-Z](?<=[a-z].)\w*|--\w")
 _VERSION = re.compile(r"\.(?<=\d.)\d")
 _REFERENCE = re.compile(r"#\d\d")
+_COMMIT_ID = re.compile(r"[0-9](?<![g-z_].)[0-9a-f]{6}")
 _THIRD_PERSON = re.compile(r"[A-Z][a-z]+[^su']s (?:the|a|an|all|that|whether|if|`)")
 _SYMBOLS = re.compile(r"[=(){}\[\];<>|$\\→]")
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
@@ -83,7 +84,9 @@ def describe_commit(commit: Commit) -> dict[str, Features]:
     topics = {f"subject.{name}": 1.0 for name, pattern in _SUBJECTS if pattern.search(subject)}
     added = sum(change.patch.count("\n+") for change in commit.changes)
     size = log(min(1 + added, _LARGE_COMMIT) / _USUAL_COMMIT) / 2
-    return {name: {**topics, f"commit.size_for_{name}": size} for name in ("message", "prose", "comment")}
+    about = {name: {**topics, f"commit.size_for_{name}": size} for name in ("message", "prose", "comment")}
+    about["message"] |= {f"{topic}_for_message": 1.0 for topic in topics}
+    return about
 
 
 def describe_sort(passage: Passage) -> Features:
@@ -122,6 +125,7 @@ def _cues(selection: Selection) -> Features:
 def _shape(passage: Passage, selection: Selection, topic: frozenset[str]) -> Features:
     text = selection.text
     length = sum(len(sentence.words) for sentence in selection.sentences) or 1
+    signs = sum(cue in THEMES for sentence in selection.sentences for cue in sentence.cues)
     return {
         "shape.length": log(min(length, 70) / 20),
         "shape.short": max(0.0, log(12 / length)),
@@ -139,6 +143,10 @@ def _shape(passage: Passage, selection: Selection, topic: frozenset[str]) -> Fea
         "shape.starts_in_lower_case": text[0].islower(),
         "shape.starts_with_third_person": bool(_THIRD_PERSON.match(text)),
         "shape.refers_back": refers_back(text),
+        "shape.commit_id": bool(_COMMIT_ID.search(text)),
+        "shape.further_point": not selection.is_main,
+        "shape.after_dropped_sentence": bool(selection.before),
+        "shape.signs_per_word": 10 * signs / (length + 5),
     }
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from git_knowledge.api import Commit, sentences, title_for
+from git_knowledge.api import Commit, capitalised, sentences, title_for
 from git_knowledge_history.passages import Passage, message_passages
 
 _KINDS = {
@@ -66,7 +66,9 @@ def _read_mark(text: str) -> Mark | None:
         return None
     label, area, said = match[1].lower(), match[2] or "", match[3].strip()
     if label != "rejected":
-        return Mark(statement=said, quote=said, kind=_KINDS[label], area=area)
+        reason = capitalised(said.partition(" because ")[2]) if label == "decision" else ""
+        statement = capitalised(said) if said.endswith(".") else said
+        return Mark(statement=statement, quote=said, kind=_KINDS[label], area=area, reason=reason)
     option, _, reason = (part.strip() for part in said.partition(" | " if " | " in said else "|"))
     # A title must say that the option was turned down, whichever clause of it is the most telling.
     name = _AFTER_OPTION.split(option)[0].rstrip(".")

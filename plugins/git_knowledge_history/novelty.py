@@ -68,9 +68,9 @@ class OldText:
         shares = []
         for own in map(triples, sentences):
             new = own.difference(self._removed, unchanged)
-            # One word can turn an old sentence into its opposite.
-            reversed_sense = len(new) <= 3 and any(middle in _NEGATIONS for _, middle, _ in new)
-            shares.append(1 - len(new) / len(own) if own and not reversed_sense else 0.0)
+            # One word can turn an old sentence into its opposite, and one number can correct it.
+            is_corrected = len(new) <= 3 and any(middle in _NEGATIONS or middle.isdigit() for _, middle, _ in new)
+            shares.append(1 - len(new) / len(own) if own and not is_corrected else 0.0)
         return shares
 
     @cached_property

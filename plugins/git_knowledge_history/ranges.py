@@ -36,7 +36,7 @@ def propose_from_range(project: Project, source: Source, ranker: Ranker) -> Iter
         yield from reading.skips
         origin = Origin(commit.id, commit)
         for proposal, sentences in _proposals(reading, origin, ranker, source):
-            survivors.add(proposal, sentences)
+            survivors.add(proposal, sentences, commit)
         if may_move_text:
             _note_copies(reading, Origin(commit.id), survivors)
         if source.explain:

@@ -10,6 +10,7 @@ from math import log1p
 
 from git_knowledge_history.candidates import Candidate
 from git_knowledge_history.features import Features
+from git_knowledge_history.passages import Passage
 from git_knowledge_history.selection import refers_back
 
 _OF_ROLE = {"guide": 0.8, "decision": 0.3, "config": 0.7, "code": 0.3, "test": -1.2, "document": -0.8, "message": -0.2}
@@ -35,9 +36,19 @@ _DANGLES = re.compile(
     r"|\(\d\)|\b(?:[Ss]tep|[Cc]ase|[Pp]oint|For|Approach|Option) [\dA-D]\b|: 1\. "
 )
 _RUNS_ON = re.compile(r"[a-z]{3}\. [a-z]+ |^[^.]{150,}$")
-_SIDE_FOLDER = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|bench\w*|playground|plans?|archived?|tests?)/|tutorial")
+_SIDE_FOLDER = re.compile(
+    r"(?:^|/)(?:examples?|samples?|demos?|bench\w*|playground|plans?|archived?|tests?)/|tutorial|hello"
+)
 # Agents read these already.
 _INSTRUCTIONS = re.compile(r"(?:^|/)(?:CLAUDE|AGENTS|GEMINI|SKILL)\.md$|(?:^|/)\.(?:claude|cursor|agents)/")
+_BLURB = re.compile(
+    r"^(?:[\w`.-]+ ){1,3}(?:is an?|--?) (?:[\w,-]+ ){0,4}(?:package|module|library|framework|tool|program|examples?)\b"
+)
+# What a framework's generator or a manual tells its user is not the project's own knowledge.
+_TO_THE_USER = re.compile(
+    r"\b[Yy]our (?:\w+ )?(?:app|application|project|database|secret|tests?)\b|\bthe \w+ [Gg]uide\b"
+)
+_OLD_NEWS = re.compile(r"upgrad|migrat(?:ion|ing)[\w-]*\.(?:md|rst)", re.IGNORECASE)
 _ENOUGH_MERIT = 2.5
 _EASY_LENGTH = 260
 
@@ -59,6 +70,14 @@ def reach(candidate: Candidate, changes: int) -> Features:
         "reach.dangles": -1.2 * bool(_DANGLES.search(text) or text.endswith(":") or "?" in text),
         "reach.runs_on": -0.8 * bool(_RUNS_ON.search(text)),
         "reach.side_folder": -1.5 * bool(_SIDE_FOLDER.search(passage.path)),
+        "reach.no_rule_or_harm": -0.8 * candidate.features.keys().isdisjoint(("theme.rule", "theme.harm")),
+        "reach.introduces_project": -3.0 * (bool(_BLURB.match(text)) + _opens_readme(passage)),
+        "reach.speaks_to_users": -1.5 * bool(_TO_THE_USER.search(text)),
+        "reach.upgrade_notes": -1.5 * (passage.style == "prose" and bool(_OLD_NEWS.search(passage.path))),
         "reach.usually_a_template": -5.0 * passage.path.endswith("ignore"),
         "reach.known_to_agents": -2.0 * bool(_INSTRUCTIONS.search(passage.path)),
     }
+
+
+def _opens_readme(passage: Passage) -> bool:
+    return passage.path.lower().startswith("readme") and passage.position < 2

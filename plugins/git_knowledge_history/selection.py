@@ -25,7 +25,9 @@ _NARRATION = {
     "tidying": -0.3,
     "todo": -0.2,
 }
-_NEUTRAL = dict.fromkeys(("generic", "copula", "example", "now", "we", "reader", "past", "interface", "step_verb"), 0.0)
+_NEUTRAL = dict.fromkeys(
+    ("generic", "copula", "example", "now", "we", "reader", "past", "interface", "step_verb", "test_talk"), 0.0
+)
 _WORTH = _NARRATION | _NEUTRAL
 _POINTERS = (
     r"(?:this )?(?:see|cf|refs?|fix(?:e[sd])?|clos(?:es|ed)|resolves?|related|follow[- ]?up|reported|context|source"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from git_knowledge.api import Commit, Project, Proposal, Skip, decode_text
+from git_knowledge.api import Commit, Evidence, Project, Proposal, Skip, decode_text
 from git_knowledge_history.files import is_generated
 from git_knowledge_history.marks import reverted_commits
 from git_knowledge_history.novelty import Triples, holds, triples
@@ -37,6 +37,7 @@ class Survivors:
     def __init__(self, project: Project, tip: str) -> None:
         self._held: list[tuple[_Text, Proposal]] = []
         self._copies: list[tuple[_Text, Callable[[], Proposal]]] = []
+        self._subjects: dict[str, str] = {}
         self._by_path: defaultdict[str, list[_Text]] = defaultdict(list)
         #: Each revert and the commits that it undid, by the first seven digits of their ids.
         self._reverts: dict[str, set[str]] = {}
@@ -53,7 +54,8 @@ class Survivors:
             self._by_path[change.path] += texts
         return bool(watched)
 
-    def add(self, proposal: Proposal, sentences: Sequence[str]) -> None:
+    def add(self, proposal: Proposal, sentences: Sequence[str], commit: Commit) -> None:
+        self._subjects[commit.id] = commit.subject
         self._held.append((self._watch(proposal.evidence[0].path or "", proposal.passage, sentences), proposal))
 
     def add_copy(self, passage: Passage, sentences: Sequence[str], propose: Callable[[], Proposal]) -> None:
@@ -80,10 +82,15 @@ class Survivors:
             if not reason:
                 yield proposal
             elif text.path and (later := self._later_wording(text)):
-                evidence = (*later.evidence, *proposal.evidence)
+                # The first wording's lines are gone, and would make the capture stale from birth. Its commit stays.
+                evidence = (*later.evidence, *self._by_subject(commit_id))
                 yield replace(later, evidence=evidence, score=proposal.score, explanation=proposal.explanation)
             else:
                 yield Skip(reason=reason, statement=proposal.statement, source=commit_id[:12])
+
+    def _by_subject(self, commit_id: str) -> list[Evidence]:
+        subject = self._subjects[commit_id]
+        return [Evidence(type="message", commit=commit_id, quote=subject)] if any(map(str.isalnum, subject)) else []
 
     def _loss(self, text: _Text) -> str:
         content = self._at_tip(text.path)

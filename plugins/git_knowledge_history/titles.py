@@ -22,11 +22,11 @@ _THIS_DOES = re.compile(r"This (?=(?:is|will|must|can|may|should|[a-z]+s (?:the|
 
 def title_of(core: str, candidate: Candidate, subject: str) -> str:
     """A clause of the core or, in place of a long one, a commit's subject that sums it up."""
-    title = _own_title(core, candidate, subject)
+    passage, summary = candidate.passage, plain_subject(subject).removesuffix(" [ci skip]").rstrip(":")
+    title = _for_file(core, candidate, summary) if passage.path else _for_message(core, passage, summary)
     # A subject tells what was done, so it cannot stand for what must, or must not, be so.
     if len(title) <= _FITS or _RULE.search(title):
         return title
-    summary = plain_subject(subject).removesuffix(" [ci skip]").rstrip(":")
     return summary if len(summary) <= _FITS and _sums_up(summary, title, core, candidate) else title
 
 
@@ -38,24 +38,33 @@ def _sums_up(summary: str, title: str, core: str, candidate: Candidate) -> bool:
     return len(words & name_words(title)) >= (2 if passage.style == "message" else 3)
 
 
-def _own_title(core: str, candidate: Candidate, subject: str) -> str:
-    """A clause of the core. One that leans on its surroundings gives way to the subject, or names its place."""
+def _for_message(core: str, passage: Passage, summary: str) -> str:
+    """A clause of the core, or the commit's subject in place of one that says little."""
+    title = title_for(core, summary)
+    says_little = refers_back(title) or (_is_vague(title, passage) and not _RULE.search(title))
+    return summary if summary and says_little else title
+
+
+def _for_file(core: str, candidate: Candidate, summary: str) -> str:
+    """A clause of the core, after the name of its place if it says little without."""
     passage = candidate.passage
-    if passage.style == "message":
-        title = title_for(core, plain_subject(subject))
-        says_little = refers_back(title) or (_is_vague(title, passage) and not _RULE.search(title))
-        return (plain_subject(subject) or title) if says_little else title
-    title = _after_summary(candidate) or title_for(core)
-    if title.startswith("About ") and len(name_words(plain_subject(subject)) & name_words(core)) >= 2:
-        return plain_subject(subject)
-    if passage.documents_owner and (this := _THIS_DOES.match(title)):
-        return f"`{passage.owner}` {title[this.end() :]}"
+    title = _after_summary(candidate) or clause_of(core)
+    if not title and len(name_words(summary) & name_words(core)) >= 2:
+        return summary
+    title = title or title_for(core)
     if passage.documents_owner:
+        if this := _THIS_DOES.match(title):
+            return f"`{passage.owner}` {title[this.end() :]}"
         title = naming_owner(title, passage)
-    place = passage.owner or passage.file_name
-    if refers_back(title) or lacks_subject(title) or (_is_vague(title, passage) and len(place + title) + 2 <= _FITS):
-        return f"{place}: {_uncapitalised(title, core)}"
-    return title
+    placed = f"{passage.owner or passage.file_name}: {title}"
+    leans = refers_back(title) or lacks_subject(title)
+    return placed if leans or (len(placed) <= _FITS and _is_vague(title, passage)) else title
+
+
+def clause_of(text: str) -> str:
+    """The clause of a text that serves best as its title, or "" if none can."""
+    title = title_for(text, fallback="?")
+    return "" if title == "?" else title
 
 
 def _is_vague(title: str, passage: Passage) -> bool:
@@ -68,22 +77,11 @@ def _is_vague(title: str, passage: Passage) -> bool:
     return len(topic_words(words_of(title))) <= few or bool(_POINTS.search(title))
 
 
-def _uncapitalised(title: str, core: str) -> str:
-    """In lower case, unless its first word is a name: one that has a capital inside a sentence too."""
-    first = title.partition(" ")[0]
-    is_name = (
-        (first.isupper() and first != "A")
-        or first[1:] != first[1:].lower()
-        or re.search(rf"[a-z,] {re.escape(first)}\b", core)
-    )
-    return title if is_name else title[0].lower() + title[1:]
-
-
 def _after_summary(candidate: Candidate) -> str:
     """A title from a doc comment's later sentences, if the first only says what the thing does. Else ""."""
     passage, (first, *rest) = candidate.passage, candidate.selection.sentences
     is_summary = passage.documents_owner and not passage.position and not candidate.selection.before
     if not is_summary or not rest or not THEMES.keys().isdisjoint(first.cues):
         return ""
-    title = title_for(" ".join(sentence.text for sentence in rest), fallback="This")
+    title = clause_of(" ".join(sentence.text for sentence in rest))
     return "" if refers_back(title) else title

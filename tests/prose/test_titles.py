@@ -36,6 +36,21 @@ from git_knowledge.prose.titles import title_for
         ("必须先写入清单文件，因为清理程序会删除其他数据块。", "必须先写入清单文件"),
         ("Pipes are valid but do not expose a buffer.", "Pipes are valid but do not expose a buffer"),
         ("Write bytes, otherwise Windows translates LF.", "Write bytes, otherwise Windows translates LF"),
+        ("In addition to that we pin the compiler version.", "Pin the compiler version"),
+        ("Notice that we also must set the current client.", "Set the current client"),
+        ("If the queue is full, we need to drop the oldest job.", "If the queue is full, drop the oldest job"),
+        (
+            "The thread can read the context. However, the context is not thread safe.",
+            "The context is not thread safe",
+        ),
+        (
+            "Do not use get_terminal_size here: it returns 0 in cron, and a zero width makes textwrap raise errors.",
+            "Do not use get_terminal_size here",
+        ),
+        (
+            "Expansion is only for known but unsupported placeholders.",
+            "Expansion is only for known but unsupported placeholders",
+        ),
         ("Redis.", "Redis"),
         (".... The cache is thrown away. Do so.", "The cache is thrown away"),
         ("", ""),

@@ -55,3 +55,24 @@ def test_very_many_marks_leave_room_for_the_rest(repo, bootstrap):
     repo.commit(f"Assign queues\n\n{marks}", {"queue.py": "assign(queues)\n"})
 
     assert {RULE, FORK} < bootstrap("--limit", "25")
+
+
+def test_a_message_cites_its_lines_where_they_are_now(repo):
+    repo.commit(f"Shrink the pool\n\n{POOL}", {"pool.py": "pool_size = 19\nstart(pool_size)\n"})
+    repo.commit("Tidy", {"pool.py": "import proxy\n\npool_size = 19\nlog()\nstart(pool_size)\n"})
+
+    [capture] = repo.json("bootstrap")["captures"]
+
+    assert [item["lines"] for item in capture["evidence"] if item.get("path")] == [[3, 5]]
+    assert [each["citation"] for each in repo.json("verify")["captures"]] == ["intact"]
+
+
+def test_a_blurb_and_a_credit_are_passed_over(repo):
+    blurb = (
+        "Kiln is a small Python library for uploading files safely, so that a crash never loses data. It requires no "
+        "server, because it deliberately avoids locks."
+    )
+    credit = "This module is based on the excellent work by Ada, who showed that Windows cannot do this otherwise."
+    repo.commit("Start", {"README.md": f"# Kiln\n\n{blurb}\n", "a.py": f"# {credit}\n# {RULE}\nimport os\n"})
+
+    assert [capture["statement"] for capture in repo.json("bootstrap")["captures"]] == [RULE]

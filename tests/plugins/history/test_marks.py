@@ -78,7 +78,7 @@ def test_a_bare_revert_is_nothing(repo, statements):
     assert statements() == []
 
 
-def test_only_the_title_of_a_mark_gains_a_capital(repo, extract):
+def test_only_the_title_of_a_mark_that_is_no_sentence_gains_a_capital(repo, extract):
     repo.commit("Tidy\n\nDecision: tabs\nLesson: кэш не сбрасывается\nDirective: npm ci only\n", {"a.py": "tidy()\n"})
 
     assert {capture["statement"]: capture["title"] for capture in extract()["captures"]} == {
@@ -86,3 +86,13 @@ def test_only_the_title_of_a_mark_gains_a_capital(repo, extract):
         "кэш не сбрасывается": "Кэш не сбрасывается",
         "npm ci only": "npm ci only",
     }
+
+
+def test_a_decision_gets_a_capital_and_its_reason_and_a_number_bears_it_out(repo, extract):
+    mark = "Decision: cap nesting at 32, because PyPy segfaults before it raises."
+    repo.commit(f"Add a limit\n\n{mark}", {"a.py": "MAX_DEPTH = 32\n"})
+
+    [capture] = extract()["captures"]
+
+    assert capture["statement"] == "Cap nesting at 32, because PyPy segfaults before it raises."
+    assert (capture["reason"], capture["confidence"]) == ("PyPy segfaults before it raises.", "medium")

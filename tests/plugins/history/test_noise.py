@@ -99,7 +99,8 @@ def test_text_moved_and_reworded_within_the_range_is_proposed_once_as_it_ends_up
     [capture] = extract()["captures"]
 
     assert capture["statement"] == RULE
-    assert "b.py" in [item["path"] for item in capture["evidence"]]
+    assert [item["path"] for item in capture["evidence"] if item.get("path")] == ["b.py"]
+    assert len(capture["commits"]) == 2
 
 
 def test_a_template_repeated_in_messages(repo, statements):
@@ -175,3 +176,14 @@ def test_any_text_is_cited_rightly_and_crashes_nothing(repo, extract):
 
     assert len(outcome["captures"]) > 20
     assert "bad evidence" not in reasons(outcome)
+
+
+def test_a_corrected_number_makes_an_old_sentence_new(repo):
+    comment = "# The buffer must hold {0} bytes, because otherwise a long score silently overflows it.\nSIZE = {0}\n"
+    repo.commit("Add", {"a.py": comment.format(64)})
+    fix = repo.commit("Correct", {"a.py": comment.format(128)})
+
+    for span in ("HEAD~..HEAD", "HEAD~2..HEAD"):
+        [capture] = repo.json("extract", span, "--dry-run")["captures"]
+        assert "128 bytes" in capture["statement"]
+        assert [item["commit"] for item in capture["evidence"]] == [fix]

@@ -188,3 +188,27 @@ def test_a_subject_stands_in_for_a_long_title_unless_that_states_a_rule(repo, ex
     titles = {capture["title"] for capture in extract("--threshold", "0")["captures"]}
 
     assert titles == {"Derive the upload queue from the job", rule}
+
+
+def test_a_message_with_a_numbered_list_is_quoted_as_it_stands(repo, extract):
+    body = "The flags must never overlap, because old clients crash otherwise:\n1. one bit for each\n2. sorted by value"
+    repo.commit(f"Order the flags\n\n{body}", {"flags.py": "flags = sorted(bits)\n"})
+
+    [capture] = extract()["captures"]
+
+    assert capture["evidence"][0]["quote"] == " ".join(body.split())
+
+
+def test_a_title_that_names_nothing_gets_its_function(repo, extract):
+    comment = "Match on the stem, because otherwise Windows silently fails to recognise `less.exe` as a pager."
+    repo.commit("Page", {"pager.py": f"def find_pager():\n    found = look()\n    # {comment}\n    match(found)\n"})
+
+    assert [capture["title"] for capture in extract()["captures"]] == ["find_pager: Match on the stem"]
+
+
+@pytest.mark.parametrize(("subject", "kind"), [("Fix the export", "lesson"), ("Export in batches", "decision")])
+def test_a_message_without_signs_of_its_kind_takes_one_from_its_subject(repo, extract, subject, kind):
+    body = "MySQL 5.7 has no window functions, so the export cannot rank its rows on the server."
+    repo.commit(f"{subject}\n\n{body}", {"export.py": "rank(rows)\n"})
+
+    assert [capture["kind"] for capture in extract()["captures"]] == [kind]
