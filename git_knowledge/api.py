@@ -7,7 +7,15 @@ fixtures in `git_knowledge.testing`.
 from git_knowledge.console import Console
 from git_knowledge.contracts import Command, Cycle, Edit, Entry, Finding, Holding, Outcome, Output, Source, Verification
 from git_knowledge.edits.files import Files
-from git_knowledge.edits.markdown import Heading, headings, inert_markdown, plain_markdown
+from git_knowledge.edits.markdown import (
+    Block,
+    Heading,
+    blocks,
+    headings,
+    inert_markdown,
+    markdown_prose,
+    plain_markdown,
+)
 from git_knowledge.errors import KnowledgeError, UsageError
 from git_knowledge.extraction.brief import Brief, Excerpt
 from git_knowledge.extraction.drafts import parse_place, proposal_from_json
@@ -35,6 +43,7 @@ __all__ = [
     "KINDS",
     "LINES",
     "PROJECT",
+    "Block",
     "Brief",
     "Briefing",
     "Capture",
@@ -71,6 +80,7 @@ __all__ = [
     "UsageError",
     "Verification",
     "Wording",
+    "blocks",
     "capitalised",
     "contradictions",
     "count",
@@ -82,6 +92,7 @@ __all__ = [
     "is_ours",
     "kind_for",
     "letters",
+    "markdown_prose",
     "marked_ids",
     "marker",
     "one_line",

@@ -44,8 +44,7 @@ def init(project: Project, args: Namespace) -> None:
     missing = [Edit(path, text) for path, text in texts.items() if not files.exists(path)]
     written = project.write(missing)
     project.console.data({"files": written})
-    for path in written:
-        project.console.out(f"Wrote {path}")
+    project.show_written(written)
     if written:
         project.console.note(f"Commit these. For each branch, copy {layout.template} to {layout.adrs}/DATE-SLUG.md.")
     else:

@@ -7,18 +7,19 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from git_knowledge.api import Heading, KnowledgeError, headings, marker, one_line, plain_markdown
-
-if TYPE_CHECKING:
-    from markdown_it.token import Token
+from git_knowledge.api import (
+    Heading,
+    KnowledgeError,
+    blocks,
+    headings,
+    markdown_prose,
+    marker,
+    one_line,
+)
 
 _NUMBERING = r"^\W*(?:part )?(?:\d+[a-z]?(?:\.\d+)*[.:)]? )?\W*"
-_LINK = r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\W\d][^\[\]]*\])"
-_EMPHASIS = r"\*\*|(?<![\w*\\])[*_]{1,2}(\w[^*_]*?)[*_]{1,2}(?![\w*])"
-_INLINE = rf"(`+).*?\1|<!--.*?-->|{_LINK}|{_EMPHASIS}"
 
 
 class Paragraph(NamedTuple):
@@ -32,7 +33,7 @@ class Paragraph(NamedTuple):
 
     @property
     def text(self) -> str:
-        return prose(self.markdown)
+        return markdown_prose(self.markdown)
 
 
 class Label(NamedTuple):
@@ -47,23 +48,10 @@ _Block = TypeVar("_Block", Heading, Paragraph)
 _headings = lru_cache(maxsize=16)(headings)
 
 
-@lru_cache(maxsize=4)
-def _tokens(text: str) -> list[Token]:
-    from markdown_it import MarkdownIt
-
-    # `headings` refuses what is nested anywhere near this deep.
-    parser = MarkdownIt("commonmark", {"maxNesting": 200}).enable("table").disable("inline")
-    return parser.parse(re.sub("[\r\xa0]", " ", text) + "\n")
-
-
 @lru_cache(maxsize=16)
 def _paragraphs(text: str) -> list[Paragraph]:
-    paragraphs, depth = [], 0
-    for token, following in pairwise(_tokens(text)):
-        depth += token.nesting if token.tag == "li" else 0
-        if token.type == "paragraph_open" and token.map:
-            paragraphs.append(Paragraph(one_line(following.content), token.map[0], token.map[1], depth))
-    return paragraphs
+    found = (block for block in blocks(text) if block.kind == "paragraph")
+    return [Paragraph(one_line(block.text), block.start, block.end, block.depth) for block in found]
 
 
 @lru_cache(maxsize=16)
@@ -71,12 +59,12 @@ def _hidden(text: str) -> frozenset[int]:
     """The numbers of the lines in fences, and in comments of several lines. Most of our files need no parsing."""
     if not re.search(r"```|~~~|<!--(?!.*-->)", text):
         return frozenset()
-    blocks = (
-        token.map
-        for token in _tokens(text)
-        if token.type == "fence" or (token.type == "html_block" and re.match(r" *<!--(?!.*-->)", token.content))
+    hiding = (
+        block
+        for block in blocks(text)
+        if block.kind == "fence" or (block.kind == "html" and re.match(r" *<!--(?!.*-->)", block.text))
     )
-    return frozenset(number for block in blocks if block for number in range(*block))
+    return frozenset(number for block in hiding for number in range(block.start, block.end))
 
 
 def _within(blocks: list[_Block], section: Heading) -> list[_Block]:
@@ -194,11 +182,6 @@ class Document:
     def bullet(self, section: Heading) -> str:
         """The list marker that a section uses."""
         return next((line[:2] for _, line in self.visible(section) if line[:2] in ("- ", "* ", "+ ")), "- ")
-
-
-def prose(markdown: str) -> str:
-    """The words of some Markdown. Code spans stay, but links, emphasis and comments go."""
-    return plain_markdown(re.sub(_INLINE, lambda m: m[0] if m[1] else m[2] or m[3] or "", markdown[:8_000]))
 
 
 def comment(capture_id: str) -> str:

@@ -70,8 +70,7 @@ class CycleRun:
         else:
             self._extract()
             written = sorted({*self._review(), *self._write_approved(), *self._finish()})
-        for path in written:
-            self._console.out(f"Wrote {path}")
+        self._project.show_written(written)
         for capture in self._captures("staged"):
             self._console.note(f"Still staged: {capture.title} (git knowledge approve {capture.id})")
         return {

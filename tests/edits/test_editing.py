@@ -8,8 +8,10 @@ from git_knowledge.api import (
     Console,
     Edit,
     KnowledgeError,
+    blocks,
     headings,
     inert_markdown,
+    markdown_prose,
     one_line,
     open_project,
     plain_markdown,
@@ -108,6 +110,22 @@ def test_a_file_edited_while_the_diff_was_shown_is_not_overwritten(repo):
     with pytest.raises(KnowledgeError, match="changed after the diff"):
         write(repo, Edit("README.md", "ours\n"), console=Slow())
     assert repo.read("README.md") == "typed meanwhile\n"
+
+
+def test_blocks_have_their_lines_and_depth():
+    text = "---\ntitle: x\n---\n# A\nOne\ntwo\n\n- Item\n  - Inner\n\n```\ncode\n```\n\na | b\n-|-\n1 | 2\n\n<!-- c -->"
+    assert [(block.kind, block.text, block.start, block.end, block.depth) for block in blocks(text)] == [
+        ("paragraph", "One\ntwo", 4, 6, 0),
+        ("paragraph", "Item", 7, 8, 1),
+        ("paragraph", "Inner", 8, 9, 2),
+        ("fence", "code\n", 10, 13, 0),
+        ("html", "<!-- c -->\n", 18, 19, 0),
+    ]
+
+
+def test_prose_keeps_code_and_loses_other_markup():
+    markdown = "**Never** call `a_*b*_` in\n[the _hot_ path](x.md), as in my_own_name \\* 2.<!-- hidden -->"
+    assert markdown_prose(markdown) == "Never call `a_*b*_` in the hot path, as in my_own_name * 2."
 
 
 def test_headings_in_code_comments_and_front_matter_are_not_headings():

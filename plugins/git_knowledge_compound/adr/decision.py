@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from git_knowledge.api import FUNCTION_WORDS, capitalised, sentences
+from git_knowledge.api import FUNCTION_WORDS, capitalised, markdown_prose, sentences
 from git_knowledge_compound.adr.record import ALTERNATIVES, Record
-from git_knowledge_compound.markup import Paragraph, prose
+from git_knowledge_compound.markup import Paragraph
 from git_knowledge_compound.roles import is_general
 from git_knowledge_compound.words import LONGEST_STATEMENT, abridged, full_stop, is_blank, overlap, says, topic
 
@@ -121,7 +121,7 @@ def alternatives_of(record: Record, decision: str) -> tuple[str, ...]:
     if part is None:
         return ()
     paragraphs = record.paragraphs(ALTERNATIVES)
-    options = [prose(heading.title) for heading in record.document.sections(within=part)]
+    options = [markdown_prose(heading.title) for heading in record.document.sections(within=part)]
     options = options or [item.text for item in paragraphs if item.depth == 1] or [item.text for item in paragraphs]
     # A list of options has the chosen one too, where a list of alternatives does not.
     if says("options", part.title) and options:

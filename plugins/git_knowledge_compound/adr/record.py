@@ -7,9 +7,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from git_knowledge.api import Heading
+from git_knowledge.api import Heading, markdown_prose
 from git_knowledge_compound.dates import first_date
-from git_knowledge_compound.markup import Document, Paragraph, prose
+from git_knowledge_compound.markup import Document, Paragraph
 from git_knowledge_compound.words import is_blank, says
 
 CONTEXT = r"context|background|problem"
@@ -106,7 +106,7 @@ class Record:
 
     def value(self, name: str) -> str:
         """A label's value or, if the name is a heading, the text below it."""
-        text = prose(self.document.value(name, self.section))
+        text = markdown_prose(self.document.value(name, self.section))
         text = text or " ".join(item.text for item in self.paragraphs(rf"{name}\W*$"))
         return "" if is_blank(text) else text
 
@@ -170,12 +170,12 @@ def records(document: Document) -> list[Record]:
     """The records of a file that holds several, or its one record, or none if it has no part named Decision."""
     title = document.title
     several = [
-        Record(document, heading, prose(match[2]), match[1])
+        Record(document, heading, markdown_prose(match[2]), match[1])
         for heading in document.sections()
         if heading.level == 2 and (match := re.match(_SPEC_HEADING, heading.title))
     ]
     if several:
         return several
-    name = re.sub(_TITLE_PREFIX, "", prose(title.title), flags=re.IGNORECASE) if title else ""
+    name = re.sub(_TITLE_PREFIX, "", markdown_prose(title.title), flags=re.IGNORECASE) if title else ""
     record = Record(document, document.whole, name)
     return [record] if record.decision_part else []

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
+from git_knowledge.api import markdown_prose
 from git_knowledge_compound.adr.record import Record
-from git_knowledge_compound.markup import Document, prose, table_rows
+from git_knowledge_compound.markup import Document, table_rows
 from git_knowledge_compound.words import is_blank, mentions
 
 ACTIVE, LIVING = "IMPLEMENTATION-ACTIVE", "LIVING-SPEC"
@@ -26,7 +27,7 @@ def status_of(readme: Document) -> str:
 def components(blueprint: Document) -> dict[str, list[str]]:
     """The files or modules of each component in the registry."""
     rows = table_rows(blueprint, blueprint.section("component registry"))
-    named = ((prose(row[0]).strip("`"), row[1]) for row in rows if len(row) > 1)
+    named = ((markdown_prose(row[0]).strip("`"), row[1]) for row in rows if len(row) > 1)
     return {name: re.findall(r"[\w.*/@-]+", re.sub(r"<br */?>", " ", files)) for name, files in named if name}
 
 

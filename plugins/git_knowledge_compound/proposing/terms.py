@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from git_knowledge.api import FUNCTION_WORDS, PROJECT, Proposal, Skip, sentences
+from git_knowledge.api import FUNCTION_WORDS, PROJECT, Proposal, Skip, markdown_prose, sentences
 from git_knowledge_compound.adr.record import CONTEXT, DECISION, GLOSSARY
-from git_knowledge_compound.markup import prose
 from git_knowledge_compound.proposing.reading import Reading
 from git_knowledge_compound.roles import ADR
 from git_knowledge_compound.words import full_stop, says
@@ -72,7 +71,7 @@ def definition_in(sentence: str, *, in_glossary: bool = False) -> tuple[str, str
     """The term that a sentence of Markdown defines, its meaning and a score. The term is "" if there is none."""
     for pattern, score in (*_DEFINITIONS, _GLOSSARY_ENTRY) if in_glossary else _DEFINITIONS:
         match = re.search(pattern, sentence[:1_000], re.IGNORECASE)
-        if match and _is_term(match["term"]) and _is_meaning(meaning := prose(match["meaning"])):
+        if match and _is_term(match["term"]) and _is_meaning(meaning := markdown_prose(match["meaning"])):
             return match["term"], full_stop(meaning), score
     return "", "", 0.0
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from git_knowledge.api import Capture, Heading, Holding, inert_markdown, one_line, plain_markdown
-from git_knowledge_compound.markup import Document, Paragraph, comment, commented_id, prose, table_rows
+from git_knowledge.api import Capture, Heading, Holding, inert_markdown, markdown_prose, one_line, plain_markdown
+from git_knowledge_compound.markup import Document, Paragraph, comment, commented_id, table_rows
 from git_knowledge_compound.roles import ADR, Role
 
 LANGUAGE, DECISIONS, GOTCHAS = "Ubiquitous Language", "Architectural Decisions", "Domain Gotchas"
@@ -53,7 +53,9 @@ def known_terms(context: Document) -> list[str]:
     names += [heading.title for heading in context.sections(within=language)] if language else []
     aliases = context.section("synonyms|alias")
     names += [name for _, line in context.visible(aliases) for name in re.split("[:,]", line)] if aliases else []
-    return [plain for name in names for part in re.split(r"[()]| / ", prose(name)) if (plain := part.strip("`-* "))]
+    return [
+        plain for name in names for part in re.split(r"[()]| / ", markdown_prose(name)) if (plain := part.strip("`-* "))
+    ]
 
 
 def add(context: Document, role: Role, capture: Capture) -> None:
@@ -82,7 +84,7 @@ def holdings(context: Document) -> Iterator[Holding]:
     for role, paragraph in _paragraphs(context):
         body, flag, comments = _parts(paragraph.markdown)
         capture, title = commented_id(comments), ""
-        statement = plain_markdown(body) if capture else prose(body)
+        statement = plain_markdown(body) if capture else markdown_prose(body)
         if role is Role.TERM and (match := re.match(_TERM, body)):
             title, meaning = plain_markdown(match[1]), plain_markdown(match[2])
             statement = meaning if f"{_VERBATIM} -->" in comments else f"{title}: {meaning}"
