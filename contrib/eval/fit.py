@@ -12,6 +12,7 @@ from functools import cache, cached_property
 from math import inf
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NamedTuple
 
 from score import find_clone, states
 from sklearn.feature_extraction import DictVectorizer
@@ -30,6 +31,7 @@ from git_knowledge_history.rivalry import SERIOUS, compete
 
 HERE = Path(__file__).parent
 FOLDERS = ("labels", "more", "train")
+LONG_TITLE = 80
 UNFITTED = Model({"bias": 0.0})
 # Recall counts only `must` items, so missing one costs more than missing an `ok` item.
 MUST_WEIGHT = 2.0
@@ -51,6 +53,12 @@ UNREAD = (
 @dataclass
 class Example:
     features: dict[str, float]
+    items: list[dict]
+
+
+class Outcome(NamedTuple):
+    proposal: Proposal
+    #: The labelled items that it states and no better proposal has. With none, it is noise.
     items: list[dict]
 
 
@@ -94,8 +102,8 @@ class Sample:
         capture = {"title": title, "statement": statement}
         return [item for commit in commits for item in self.items.get(commit, ()) if states(capture, item)]
 
-    def outcomes(self, ranker: Ranker) -> Iterator[tuple[float, bool, int, Proposal]]:
-        """For each proposal above a low threshold: its score, whether it is right, and the `must` items it adds."""
+    def outcomes(self, ranker: Ranker) -> Iterator[Outcome]:
+        """The proposals above a low threshold, best first."""
         source = SimpleNamespace(commits=(), revision=self.tip, threshold=0.25, explain=False)
         proposals = [each for each in propose_from_range(self, source, ranker) if isinstance(each, Proposal)]
         found: set[int] = set()
@@ -104,7 +112,7 @@ class Sample:
                 stated = self.stated(proposal.statement, proposal.title or title_for(proposal.statement), commits)
                 new = [item for item in stated if id(item) not in found]
                 found.update(map(id, new))
-                yield proposal.score, bool(new), sum(map(is_must, new)), proposal
+                yield Outcome(proposal, new)
 
 
 def is_must(item: dict) -> bool:
@@ -143,7 +151,7 @@ def fit(samples: Sequence[Sample]) -> Ranker:
     return Ranker(alone, in_commit)
 
 
-def cross_validate(samples: Sequence[Sample], folds: int) -> dict[Sample, list]:
+def cross_validate(samples: Sequence[Sample], folds: int) -> dict[Sample, list[Outcome]]:
     outcomes = {}
     for fold in range(folds):
         ranker = fit([sample for index, sample in enumerate(samples) if index % folds != fold])
@@ -151,20 +159,27 @@ def cross_validate(samples: Sequence[Sample], folds: int) -> dict[Sample, list]:
     return outcomes
 
 
-def tally(outcomes: dict[Sample, list], threshold: float) -> Counter[str]:
+def tally(outcomes: dict[Sample, list[Outcome]], threshold: float) -> Counter[str]:
     counts = Counter(musts=sum(sample.musts for sample in outcomes))
     for found in outcomes.values():
-        for score, right, musts, _ in found:
-            if score >= threshold:
-                counts.update(captures=1, right=right, recalled=musts)
+        for proposal, items in found:
+            if proposal.score >= threshold:
+                counts.update(
+                    captures=1,
+                    right=bool(items),
+                    recalled=sum(map(is_must, items)),
+                    same_kind=bool(items) and items[0]["type"] == proposal.kind,
+                    long_title=len(proposal.title or title_for(proposal.statement)) > LONG_TITLE,
+                )
     return counts
 
 
-def report(name: str, counts: Counter[str]) -> None:
-    def share(part: str, whole: str) -> str:
-        return f"{counts[part] / max(counts[whole], 1):.2f} ({counts[part]}/{counts[whole]})"
+def share(counts: Counter[str], part: str, whole: str) -> str:
+    return f"{counts[part] / max(counts[whole], 1):.2f} ({counts[part]}/{counts[whole]})"
 
-    print(f"{name}: precision {share('right', 'captures')}, recall {share('recalled', 'musts')}")
+
+def report(name: str, counts: Counter[str]) -> None:
+    print(f"{name}: precision {share(counts, 'right', 'captures')}, recall {share(counts, 'recalled', 'musts')}")
 
 
 def weights_text(ranker: Ranker, projects: int) -> str:
@@ -193,6 +208,9 @@ def main() -> None:
     for folders in (("train", "labels"), ("more",)):
         part = {sample: found for sample, found in outcomes.items() if sample.folder in folders}
         report(f"the {len(part)} in {' and '.join(folders)} at {THRESHOLD}", tally(part, THRESHOLD))
+    counts = tally(outcomes, THRESHOLD)
+    print(f"kinds that agree with the label: {share(counts, 'same_kind', 'right')}")
+    print(f"titles over {LONG_TITLE} characters: {share(counts, 'long_title', 'captures')}")
 
     without_unread = fit([sample for sample in samples if sample.name not in UNREAD])
     unread = {sample: list(sample.outcomes(without_unread)) for sample in samples if sample.name in UNREAD}
