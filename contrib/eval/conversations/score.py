@@ -1,6 +1,6 @@
 """Scores what `extract --transcript` stages, with all plugins, against model-labelled turns. README.md has the method.
 
-    python contrib/eval/conversations/score.py [--repos FOLDER] [--show]
+    python contrib/eval/conversations/score.py [--repos FOLDER] [--show] [SET ...]
 
 FOLDER holds clones named OWNER+NAME, with all their branches. Without it, only the written turns are scored.
 """
@@ -23,6 +23,7 @@ from git_knowledge.cli.main import main as git_knowledge
 
 HERE = Path(__file__).parent
 AGENTS = ("claude", "codex")
+PUBLIC = ("tuned-on",)
 #: The kinds of capture that fit each label of the written turns.
 KINDS = {
     "insight": ("lesson", "risk", "fact"),
@@ -119,10 +120,10 @@ def score_written(repository: Path, agent: str) -> Tally:
     return tally
 
 
-def score_held_out(repository: Path, repos: Path) -> Tally:
+def score_public(repository: Path, name: str, repos: Path) -> Tally:
     """A labelled line allows one capture, of any kind."""
     tally = Tally()
-    for project, blob, sample, labels in rows("held-out"):
+    for project, blob, sample, labels in rows(name):
         captures = captures_by_line(repository, read_blob(repos, project, blob))
         holds = {int(label.partition(":")[0]) for label in labels.split() if label != "-"}
         for line in (int(line) for line in sample.split() if line != "-"):
@@ -143,14 +144,15 @@ def empty_repository(scratch: Path) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sets", nargs="*", metavar="SET", help=f"the public sets to score: {', '.join(PUBLIC)}")
     parser.add_argument("--repos", type=Path, metavar="FOLDER")
     parser.add_argument("--show", action="store_true", help="print the captures that are wrong or have no label")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         repository = empty_repository(Path(scratch))
         tallies = {f"written, {agent}": score_written(repository, agent) for agent in AGENTS}
-        if args.repos:
-            tallies["held-out"] = score_held_out(repository, args.repos.resolve())
+        for name in (args.sets or PUBLIC) if args.repos else ():
+            tallies[name] = score_public(repository, name, args.repos.resolve())
     print("| Set | Turns | Precision | Recall |\n|---|---|---|---|")
     for name, tally in tallies.items():
         print(tally.row(name))
