@@ -106,7 +106,9 @@ class Project:
 
     def commits(self, ids: Sequence[str], *, patches: bool = True) -> Iterator[Commit]:
         """The commits with these full ids, streamed in this order, with progress shown."""
-        return self.console.progress(read_commits(self._repo.git, ids, patches=patches), "Reading commits", len(ids))
+        queue = self._session.commit_queue
+        commits = queue.read(ids) if queue and patches else read_commits(self._repo.git, ids, patches=patches)
+        return self.console.progress(commits, "Reading commits", len(ids))
 
     def tree(self, revision: str, paths: Sequence[str] = ()) -> list[TreeEntry]:
         """The regular files of a commit, or those of them in `paths`."""

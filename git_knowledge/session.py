@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ from git_knowledge.sync.remotes import TRACKING
 
 if TYPE_CHECKING:
     from git_knowledge.edits.files import Files
+    from git_knowledge.git.commit_queue import CommitQueue
     from git_knowledge.outputs.registry import Outputs
     from git_knowledge.plugin_host import Plugins
     from git_knowledge.project import Project
@@ -34,6 +35,7 @@ class Session:
         self.dry_run = dry_run
         #: Folders outside the repository that the user's own configuration of some plugin names.
         self.allowed_folders: list[str] = []
+        self.commit_queue: CommitQueue | None = None
         self._run = os.urandom(6).hex()
 
     def __enter__(self) -> Session:
@@ -63,6 +65,14 @@ class Session:
             yield
         finally:
             self._run = run
+
+    @contextmanager
+    def expecting(self, commits: Sequence[str]) -> Iterator[None]:
+        """Says that plugins will read these commits in this order, so that one process can serve them all."""
+        from git_knowledge.git.commit_queue import CommitQueue
+
+        with closing(CommitQueue(self.repo.git, commits)) as self.commit_queue:
+            yield
 
     @cached_property
     def head(self) -> str | None:

@@ -69,7 +69,7 @@ def _follow_all(repo: Repository, cited: list[Evidence], revision: str) -> dict[
             trail = trail or Trail(shelf, Timeline(repo, revision, {item.commit for item in lost}))
             found[item] = _through_history(shelf, trail, item, old)
         except (Unavailable, GitError):
-            if not (shelf.partial or repo.shallow):
+            if not (repo.partial or repo.shallow):
                 raise
     return found
 

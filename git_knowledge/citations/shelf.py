@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from git_knowledge.citations.alignment import align
@@ -34,10 +34,6 @@ class Shelf:
         self.align = lru_cache(maxsize=32)(lambda old, new: align(old.rows, new.rows))
         self._matches: WeakKeyDictionary[Passage, dict[str, Match | None]] = WeakKeyDictionary()
 
-    @cached_property
-    def partial(self) -> bool:
-        return any(key.endswith((".promisor", ".partialclone")) for key in self.repo.config)
-
     def blob_now(self, path: str) -> str | None:
         if path not in self._blobs:
             self._blobs[path] = diffs.blobs_at(self.repo.git, self.revision, [path]).get(path)
@@ -64,7 +60,7 @@ class Shelf:
         return known[blob]
 
     def _read(self, blob: str | None) -> Version | None:
-        if not blob or (self.partial and not diffs.is_fetched(self.repo.git, blob)):
+        if not blob or (self.repo.partial and not diffs.is_fetched(self.repo.git, blob)):
             return None
         content = self.repo.blob(blob)
         if content is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import IO
@@ -117,7 +117,7 @@ def decode_text(content: bytes) -> str:
         return content.decode("utf-8" if _MULTIBYTE.search(content) else "cp1252", "replace")
 
 
-def read_commits(git: Git, ids: Sequence[str], *, patches: bool = True) -> Iterator[Commit]:
+def read_commits(git: Git, ids: Sequence[str], *, patches: bool = True) -> Generator[Commit, None, None]:
     """The commits with these full ids, in this order. Without `patches`, their changes name only paths and blobs."""
     options = (*_RENAMES, *_PATCHES) if patches else _RENAMES
     done = 0

@@ -16,6 +16,8 @@ from git_knowledge.text import is_inside
 
 # Git holds a ref's lock for milliseconds. One this old was left by a killed process.
 _STALE_LOCK_SECONDS = 3
+# Asking a running process for this many objects, one at a time, costs less than starting another.
+_FEW_OBJECTS = 20
 
 
 class RawObject(NamedTuple):
@@ -76,6 +78,11 @@ class Repository:
             values.setdefault(key, []).append(value if has_value else "true")
         return values
 
+    @cached_property
+    def partial(self) -> bool:
+        """Whether reading an object that this clone lacks would fetch it."""
+        return any(key.endswith((".promisor", ".partialclone")) for key in self.config)
+
     def set_config(self, *args: str) -> None:
         """Runs `git config` to change something."""
         self.git.run("config", *args)
@@ -132,6 +139,8 @@ class Repository:
         """Those of the full ids that name a commit in this clone."""
         if not commits:
             return set()
+        if self._reader and len(commits) <= _FEW_OBJECTS and not self.partial:
+            return {found.id for found in map(self.read, commits) if found and found.type == "commit"}
         try:
             answers = self.git.run("cat-file", "--batch-check", stdin=_as_input(commits), env=OFFLINE)
         except GitError:

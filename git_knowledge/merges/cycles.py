@@ -119,18 +119,25 @@ def _extract_all(session: Session, sources: Sequence[Source], template: Source) 
     """Many cycles share a transaction. Explicit marks end one, since plugins may build on them in the next cycle."""
     total = Outcome()
     batches: list[Batch] = []
-    for source in session.console.progress(sources, "Reading merged branches", len(sources)):
-        tuned = replace(template, kind="cycle", commits=source.commits, revision=source.revision, cycle=source.cycle)
-        found = gather(session, tuned)
-        batches.append(Batch(found, tuned.limit, source.cycle))
-        if source is sources[-1] or any(isinstance(item, Proposal) and item.score >= 1 for item in found):
-            outcome = stage(session, *batches, command="extract")
-            total.added.extend(outcome.added)
-            total.updated.extend(outcome.updated)
-            total.skipped.extend(outcome.skipped)
-            total.remarks.update(outcome.remarks)
-            batches = []
+    with session.expecting([commit for source in sources for commit in source.commits]):
+        for source in session.console.progress(sources, "Reading merged branches", len(sources)):
+            found = gather(session, _tuned(source, template))
+            batches.append(Batch(found, template.limit, source.cycle))
+            if source is sources[-1] or any(isinstance(item, Proposal) and item.score >= 1 for item in found):
+                _add(total, stage(session, *batches, command="extract"))
+                batches = []
     return total
+
+
+def _tuned(source: Source, template: Source) -> Source:
+    return replace(template, kind="cycle", commits=source.commits, revision=source.revision, cycle=source.cycle)
+
+
+def _add(total: Outcome, outcome: Outcome) -> None:
+    total.added.extend(outcome.added)
+    total.updated.extend(outcome.updated)
+    total.skipped.extend(outcome.skipped)
+    total.remarks.update(outcome.remarks)
 
 
 def _done_before(cycles: Sequence[Cycle]) -> Skip:

@@ -19,7 +19,7 @@ from git_knowledge.api import (
     hookimpl,
 )
 from git_knowledge_dex.formats import FORMAT_OF_KIND
-from git_knowledge_dex.layout import INSTRUCTION_FILES, OWN_PATHS
+from git_knowledge_dex.layout import AGENTS_DOCS, CLAUDE_DOCS, INSTRUCTION_FILES, OWN_PATHS
 
 
 @hookimpl
@@ -34,6 +34,8 @@ def knowledge_output() -> Output:
 
 @hookimpl
 def knowledge_holdings(project: Project, files: Files) -> Iterable[Holding | Skip]:
+    if not any(map(files.exists, (CLAUDE_DOCS, AGENTS_DOCS))):
+        return ()
     from git_knowledge_dex.cache import cached_holdings
     from git_knowledge_dex.shelf import Shelf
 
