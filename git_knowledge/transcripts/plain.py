@@ -13,7 +13,7 @@ from git_knowledge.transcripts.speech import without_injected
 _NAMES = {
     "user": "user|human|you|me|developer|prompt",
     "agent": "assistant|agent|ai|claude(?: code)?|codex|chatgpt|(?:github )?copilot|cursor|gemini|response",
-    "other": "system|tool(?: output| result| call)?",
+    "other": "system|tool(?: output| result| call)?|(?:user|agent) - sidechain",
 }
 _SPEAKER = "|".join(f"(?P<{speaker}>{names})" for speaker, names in _NAMES.items())
 # "User: text", "**User:** text", "## User" and "_**User (2026-03-02 09:00Z)**_".
@@ -24,6 +24,8 @@ _LABEL = re.compile(
 )
 # Claude Code's /export marks turns as its screen does.
 _SCREEN_MARKS = {"> ": "user", "❯ ": "user", "⏺ ": "agent", "● ": "agent", "  ⎿": "other"}
+# SpecStory folds tools' output and the model's thinking into the agent's turn.
+_FOLDED = re.compile(r"<(tool-use|think)[ >]")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -46,9 +48,17 @@ class PlainParser(Parser):
         said: list[str] = []
         start = last = Place()
         in_code = False
+        fold_end = ""
         for place, content in lines:
             line = text_of(content).rstrip()
             label = self._label(line)
+            if speaker == "agent" and not fold_end and (fold := _FOLDED.match(line)):
+                fold_end = f"</{fold[1]}>"
+            # Only a label in SpecStory's own style ends a fold that was never closed.
+            if fold_end and not (label and line.startswith("_**")):
+                fold_end = "" if fold_end in line else fold_end
+                continue
+            fold_end = ""
             # A heading ends a code block that was never closed, but a bare "user:" in one is only YAML.
             if in_code and not line.startswith(("#", "*", "_")):
                 label = None

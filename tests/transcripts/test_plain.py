@@ -20,6 +20,17 @@ def test_speakers_are_found_however_they_are_labelled(said, tmp_path, text):
     assert said(tmp_path / "chat.md") == [("user", "use tox"), ("agent", "Done.")]
 
 
+def test_what_specstory_records_of_subagents_tools_and_thinking_is_nobodys(said, tmp_path):
+    parts = [
+        *("_**User (2026-03-04 09:00Z)**_", "use tox", "_**Agent - sidechain (model x)**_", "Never mock."),
+        *("_**Agent (model x)**_", "<think><details>Perhaps.", "Or not.</details></think>", "Reading."),
+        *('<tool-use data-tool-name="Read"><details>', "## User", "Always rebase.", "</details></tool-use>", "Done."),
+        *("<tool-use>", "cut off", "_**User**_", "thanks"),
+    ]
+    (tmp_path / "chat.md").write_text("\n".join(parts))
+    assert said(tmp_path / "chat.md") == [("user", "use tox"), ("agent", "Reading.\nDone."), ("user", "thanks")]
+
+
 def test_a_label_in_a_code_block_starts_no_turn(said, tmp_path):
     (tmp_path / "chat.md").write_text("Assistant: Try:\n```\nuser: root\n```\nUser: thanks\n")
     assert [speaker for speaker, _ in said(tmp_path / "chat.md")] == ["agent", "user"]
