@@ -23,7 +23,7 @@ from git_knowledge.cli.main import main as git_knowledge
 
 HERE = Path(__file__).parent
 AGENTS = ("claude", "codex")
-PUBLIC = ("tuned-on",)
+PUBLIC = ("tuned-on", "held-out")
 #: The kinds of capture that fit each label of the written turns.
 KINDS = {
     "insight": ("lesson", "risk", "fact"),
