@@ -14,7 +14,8 @@ _FIRST_STAND_IN = 0xF0000
 _QUOTED = lazy_pattern(r"`[^`]{1,200}`|\"[^\"]{1,120}\"|“[^”]{1,120}”|(?<=\w)\([^()]{1,80}\)|\{[^{}]{1,80}\}")
 _STAND_IN = lazy_pattern("[\U000f0000-\U000f0fff]")
 _ASIDE = lazy_pattern(
-    r" \([^()]{1,300}\)(?!\w)| (?:—|--) [^—;:]{1,120}? (?:—|--)(?= )|, (?:for example|however|of course),"
+    r" \([^()]{1,300}\)(?!\w)| (?:—|--) [^—;:]{1,120}? (?:—|--)(?= )"
+    r"|, (?:for example|however|of course|on the other hand),"
     r"|, (?:like|such as) [^,;:]{1,40},(?= (?:and|or|is|are) )|, for (?:example|instance)$"
 )
 _NEGATION = lazy_pattern(r"\b(?:not|never|no|except|unless|only)\b|n't\b")
@@ -53,7 +54,7 @@ _SECOND_CLAIM = lazy_pattern(
     r",? and (?=(?:it|they|we|the [\w-]+(?: [\w-]+){0,2}?) (?:is|are|was|can|cannot|will|has|may|leads|makes) "
     r"|cannot |[a-z]+s (?:to|nothing) )"
 )
-_CIRCUMSTANCE = lazy_pattern(r" (?<!, )(?:after|during|through|across|using)\b")
+_CIRCUMSTANCE = lazy_pattern(r" (?<!, )(?<!right )(?:after|during|through|across|using)\b")
 # As a last resort, a verb's object loses what narrows it down: "removes sequences that move the cursor".
 _NARROWING = lazy_pattern(r" (?:that (?=[a-z]+ (?:the|an?) )|as the |based on |relative to )")
 _ABSOLUTE = lazy_pattern(
@@ -77,6 +78,7 @@ _NEEDS_MORE = word_set("""
     is are was were be need needs needed want wants have has had try tries way how not in of on for at from to do does
     doing and or but only just also used able enough best better important us ensure ensures sure means assume assumes
     require requires verify verifies expect expects see get after before by with under attempt intended meant
+    simply merely purely solely mainly mostly partly precisely shortly
 """)
 
 
@@ -102,7 +104,7 @@ def clauses(sentence: str) -> list[Clause]:
     found = []
     for part, loss in _parts(text):
         for form, further_loss in _forms(part.strip(" ,")):
-            if form.count("(") == form.count(")") and form.count("[") == form.count("]"):
+            if all(form.count(pair[0]) == form.count(pair[1]) for pair in ("()", "[]", "{}")):
                 found.append(Clause(show(form), loss + further_loss))
     return found
 

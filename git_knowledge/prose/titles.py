@@ -23,7 +23,7 @@ _LEAD_INS = (
     "on the other hand|as a rule of thumb|at this point|i think|i believe|(?:this|that|which) means|(?:it )?turns out",
     r"it (?:seems|appears)|the (?:problem|issue|reason) is|as (?:reported|noted|discussed) in [^,]{1,50}(?=,)",
     r"in addition to (?:this|that)|namely|effectively|essentially|in other words|that is(?=,)|likewise",
-    r"generally speaking|though(?=,)|(?:you may )?notice|keep in mind|luckily|fortunately",
+    r"generally speaking|though(?=,)|(?:you may )?notice|keep in mind|luckily|fortunately|side note|e\.g\.",
     r"from now on|going forward|on another note|i\.e\.|noticed|to (?:fix|avoid|prevent|address|solve) (?:this|that|it)",
 )
 _LEAD_IN = lazy_pattern(
@@ -50,7 +50,7 @@ _ANNOUNCING = word_set("something another thing things else several few some way
 _FIRST_PERSON = word_set("i i'm i've i'd my me probably")
 _NO_OPENING = word_set("which who whose where what why how whether or nor than as of by because since otherwise see")
 _NO_ENDING = word_set(
-    "a an the of to and or but if when that which with for from by as is are be than following because especially"
+    "a an the of to and or but if when that which with for from by as is are be does than following because especially"
 )
 _BEFORE_ORDER = word_set("always never only don't just explicitly intentionally deliberately also first")
 _BEFORE_NOUN = word_set("a an the of for to in on by with from its their our any all no and or")
@@ -93,6 +93,8 @@ def _best_clause(found: list[str], topics: set[str]) -> str:
     best, best_merit, best_loss = "", _USABLE, 0.0
     usable = []
     for position, sentence in enumerate(found):
+        if position and sentence[0] == "(" and sentence.endswith((")", ").")):
+            continue
         is_overruled = bool(_OVERRULES.match("".join(found[position + 1 : position + 2])))
         handicap = _LATER * position + _ASIDE * (is_overruled or bool(position and _EXAMPLE.search(sentence)))
         for clause in clauses(_without_lead_in(sentence)):
@@ -166,7 +168,7 @@ def _merit(title: str, topics: set[str], *, is_whole: bool) -> float:
         0.4 * (words[0] in ("we", "there", "you")),
         2.5 * (words[0] in _POINTERS) + 0.7 * _pointers(words, is_whole=is_whole),
         (3.5 if words[0] == "there" else 0.6) * (not _ANNOUNCING.isdisjoint(words)),
-        1.2 * ("would" in words),
+        1.2 * ("would" in words) + 2.0 * (words[:2] == ["we", "could"]),
         2.0 * (not _FIRST_PERSON.isdisjoint(words)),
         2.0 * title.endswith("?"),
         0.8 * (not is_order and _tells_history(words)),

@@ -51,6 +51,21 @@ from git_knowledge.prose.titles import title_for
             "Expansion is only for known but unsupported placeholders.",
             "Expansion is only for known but unsupported placeholders",
         ),
+        (
+            "Do not close an issue simply because it has a pull request.",
+            "Do not close an issue simply because it has a pull request",
+        ),
+        (
+            "The queue can contain the batch already scheduled to run right after the current flush of effects ends.",
+            "The queue can contain the batch already scheduled to run right after the current flush of effects ends",
+        ),
+        (
+            "We could use `OpenOptions` here, but it is missing on MinGW.",
+            "We could use `OpenOptions` here, but it is missing on MinGW",
+        ),
+        ("Join them with that. (Most state files never need a lock.)", "Join them with that"),
+        ("Side note: uploads, on the other hand, never expire.", "Uploads never expire"),
+        ("MCP tools return {content: [{text}]}. Extract the text.", "Extract the text"),
         ("Redis.", "Redis"),
         (".... The cache is thrown away. Do so.", "The cache is thrown away"),
         ("", ""),
