@@ -42,7 +42,7 @@ class Passage:
     code: str = ""
     is_item: bool = False
     lead: str = ""
-    #: The paragraph before it in the same message or comment.
+    #: The paragraph before it in the same message, comment or section of a document.
     previous: str = ""
     #: How many paragraphs of the same message or comment come before it, and how many there are in all.
     position: int = 0
@@ -113,6 +113,7 @@ def file_passages(excerpt: Excerpt) -> Iterator[Passage]:
 
 def _passage(found: Sequence[Paragraph], position: int, style: str, role: str) -> Passage:
     paragraph = found[position]
+    opens = not position or (style == "prose" and found[position - 1].heading != paragraph.heading)
     return Passage(
         text=paragraph.text,
         style=style,
@@ -120,7 +121,7 @@ def _passage(found: Sequence[Paragraph], position: int, style: str, role: str) -
         heading=paragraph.heading,
         is_item=paragraph.is_item,
         lead=paragraph.lead,
-        previous=found[position - 1].text if position else "",
+        previous="" if opens else found[position - 1].text,
         position=position,
         siblings=len(found),
     )

@@ -154,6 +154,15 @@ def test_a_statement_names_its_subject(repo, statements, message, code, opening)
     assert statement.startswith(opening)
 
 
+@pytest.mark.parametrize("between", ["", "## Helpers\n\n"])
+def test_a_pronoun_is_explained_only_from_its_own_section(repo, statements, between):
+    rule = "They must never be cached, because the CDN would serve them to other users."
+    repo.commit("Document", {"CONTRIBUTING.md": f"# API\n\nAvatars come from `/me`.\n\n{between}{rule}\n"})
+
+    opening = 'In `CONTRIBUTING.md`, under "Helpers":' if between else "Avatars come from `/me`."
+    assert statements() == [f"{opening} {rule}"]
+
+
 def test_other_languages_are_not_garbled(repo, statements):
     german = "Das Manifest muss zuerst geschrieben werden, weil der Aufräumer sonst Blöcke löscht."
     chinese = "必须先写入清单文件，因为清理程序会删除所有没有被任何清单提到的数据块。"
