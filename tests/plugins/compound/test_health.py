@@ -116,7 +116,7 @@ def test_cadence(kiln, repo, ago):
 
 
 def test_a_damaged_state_is_reported_and_never_overwritten(kiln, repo, ago):
-    for text, cause in (("[" * 9_999, "nested too deeply"), ('{"cycles_since_health_check": -1}', "is a count")):
+    for text, cause in (("[" * 400_000, "nested too deeply"), ('{"cycles_since_health_check": -1}', "is a count")):
         kiln.write(STATE, text)
         assert cause in repo.run("compound", "health", "--record-cycle", status=1).err
     kiln.write(STATE, "{oops")

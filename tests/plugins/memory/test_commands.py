@@ -28,7 +28,7 @@ def test_init_drafts_a_valid_context(repo, files, expected):
 
 
 def test_init_names_the_manifests_that_it_cannot_read(repo):
-    repo.commit("Add manifests", {"package.json": "[" * 9_999, "pyproject.toml": "[["})
+    repo.commit("Add manifests", {"package.json": "[" * 400_000, "pyproject.toml": "[["})
     warnings = repo.run("memory", "init", "--yes").err
     assert "package.json, which cannot be read: it is nested too deeply" in warnings and "pyproject.toml" in warnings
     assert repo.json("memory", "validate")["valid"]
