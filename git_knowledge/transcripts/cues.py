@@ -36,7 +36,7 @@ _RULES = (
     rf"{_OBLIGED}(?:always|never) (?!\w+, please|(?:mind|there|got|had|saw|said|seen|{_PAST})\b)",
     rf"{_SUBJECT} (?:should|must) (?:always|never|not [^,]{{2,40}} ever)\b(?! be an?\b)",
     r"(?:all|every) (?!time\b)[\w `-]{3,40} (?:must|ha(?:ve|s) to)\b",
-    rf"{_DONT} (?:ever|use) (?!(?:the|my|your|a new)\b)",
+    rf"{_DONT} (?:ever|use) (?!(?:the|my|your|an?)\b)",
     r"(?:stop|quit) (?:using|adding|putting|writing|creating|summari[sz]ing)\b(?! (?:your|my|new)\b)",
     r"next time you [^,]{3,60}, ",
     rf"(?:all|every|each|any) (?:\w+ ){{0,2}}{_ARTEFACT}(?:e?s)? (?:should|needs?|gets?)\b(?! (?:to )?(?:be )?pass)",
@@ -51,7 +51,7 @@ _RULES = (
     r"use (?:british|american|us|uk) (?:spelling|english)\b",
     r"only (?:ever )?use (?!(?:it|this|that)\b)",
     r"you (?:keep|always) (?:forget(?:ting)? to|(?!getting|saying|going|running into)\w+ing)\b",
-    r"(?:we|you)(?:'re| are) not (?:supposed|allowed) to\b|we (?:must|should) not\b(?! (?:display|show|see|have))",
+    r"(?:we|you)(?:'re| are) not (?:supposed|allowed) to\b|we must not\b(?! (?:display|show|see|have))",
     rf"{_OBLIGED}run .{{3,60}} (?:after|before|whenever you) (?:every|each|any|changing|editing|committing|pushing)\b",
     rf"(?:(?:i )?{_DONT}|no|use|[\w ]{{3,40}} (?:should|must)) [^,]{{2,40}} (?:in|inside|for|to) (?:the |your )?"
     rf"(?:\w+ (?=commit m))?{_PRACTICE}",
@@ -87,7 +87,6 @@ _CONFIRMED = (
 #: Enough wherever it stands, and whatever the rest of the sentence is about.
 ASIDE = _any_of(
     r"(?:,| [-–—]) we (?:only (?:support|target|deploy|ship)|(?:can't|cannot|never) [^,]{3,60} ever)\b",
-    rf"\b(?:{_DONT} (?:need|care|want|have to)|no need) (?:\w+ ){{0,3}}backwards?[ -]compat",
     r"\bbackwards?[ -]compat\w* (?:doesn't matter|(?:is not|isn't) (?:needed|required|a concern))",
 )
 #: After an objection, a fact about the project, even with "now".
@@ -127,7 +126,8 @@ FURTHER_ORDER = _any_of(r"(?:just|only|instead|please|let's|use|keep|make|do)\b"
 OF_THE_MOMENT = _any_of(
     r"\b(?:now|yet|today|currently|still|this (?:time|once|one|case|pr|branch|change|commit|task|session))\b",
     r"\bfor (?:this|these|that)\b(?! (?:repo|project|codebase))",
-    r"\b(?:option \w|line \d+|(?:first|second) one|the (?:former|latter|above))\b",
+    r"\b(?:option \w|line \d+|(?:first|second) one|the (?:former|latter|above|existing one))\b",
+    r"\b(?:before (?:proceeding|continuing)|(?:avoid|fix|prevent) (?:this|that)\.)",
     r"\b(?:worry|(?<!so don't )bother|(?<!never )forget|can (?:you|we))\b",
     r"\b(?:i (?:think|guess|thought|said|meant)|maybe|might|probably|perhaps)\b",
 )

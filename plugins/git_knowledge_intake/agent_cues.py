@@ -38,12 +38,9 @@ _LIMIT = re.compile(
 )
 _BEHAVIOUR = re.compile(
     r"""\b(?:(?:doesn't|does\ not|don't)\ (?:support|respect|honou?r|follow|preserve|inherit|guarantee|allow|expand)
-    |by\ default|silently\ \w+s|relative\ to|case-(?:in)?sensitive|is\ (?:a\ )?global|concurrently
-    |rule\ of\ thumb|truncates|caches|treats|ignores|strips)\b""",
+    |by\ default|silently\ \w+s|rule\ of\ thumb|truncates|caches|treats|strips)\b""",
     _FLAGS,
 )
-# What an agent says of its own code as often as of a tool.
-_COMMONPLACE = re.compile(r"\b(?:relative to|ignores|case-(?:in)?sensitive|is (?:a )?global)\b")
 _OWN_CODE = re.compile(r"\b(?:button|row|cell|component|page|calls|isn't working)\b")
 _CHOICE = re.compile(r"(?:I|we)\ (?:chose|went\ with|opted\ for)\ (?!option\b|this\b|that\b|it\b)", _FLAGS)
 _POINTS_BACK = re.compile(r"\b(?:this|these|here|it|they|that|there's|fix|pr|would|\w+ed)\b", _FLAGS)
@@ -75,7 +72,10 @@ def _sorted(wording: Wording, is_labelled: bool) -> tuple[str, Wording] | None:
     claim = _AFTERMATH.sub(".", sentence[opener.end() if opener else 0 :])
     if len(claim.split()) < 6 or _PASSING.search(claim):
         return None
-    is_behaviour = _BEHAVIOUR.search(_COMMONPLACE.sub("", claim))
+    # "The `save` function doesn't support…" is about the code in hand, which the agent is about to change.
+    if claim.lower().startswith("the `"):
+        return None
+    is_behaviour = _BEHAVIOUR.search(claim)
     if opener and (opener["whose"] or (is_behaviour and not _OWN_CODE.search(claim))):
         return "insight", Wording(statement=capitalised(claim), kind="lesson")
     is_quirk = is_labelled and is_behaviour and not _POINTS_BACK.search(claim[:60])

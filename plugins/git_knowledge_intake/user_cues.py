@@ -28,7 +28,7 @@ _IDEA = re.compile(
     r"|(?:it ?)?(?:would|'d) (?:also )?be (?:\w+ )?(?:nice|cool|useful|handy|helpful|great)"
     rf" (?:if (?!you\b|it\b|we can)|to .*\b(?:later|eventually|future|{_LATER})\b)"
     r"|.*\b(?:would help if|could be (?:better|faster|simpler) if|missing handling for|ux gap) (?!you\b)"
-    rf"|(?=.*\b(?:{_LATER}|long(?:er)?[ -]term)\b).*\b(?:should|could|want to|'d like to|need to) {_OBJECT}"
+    rf"|(?=.*\b(?:{_LATER})\b).*\b(?:should|could|want to|'d like to|need to) {_OBJECT}"
     r"|(?:not (?:for )?now|unrelated|separately|side note)\b.*\b(?:should|could|is broken|silently)\b"
 )
 _FAULT = r"silently \w+|(?:is broken|breaks|fails|crashes|hangs|times out) (?:silently|when|whenever|if|on|for)"
@@ -61,7 +61,7 @@ _WHEREABOUTS = re.compile(
     rf"(?i){_NAMED}.*\b(?:is|are|gets?) (?:all )?"
     r"(?:tracked|documented|discussed|kept|filed|posted|hosted) (?:at|in|on)\b"
     r"|.*\bwe (?:track|document|discuss|file) [\w ]{3,40} (?:at|in|on)\b"
-    rf"|{_NAMED}.*\b(?:{_KEPT})\b[\w '-]{{0,50}}? (?:is|are|lives?|go) (?:\w+ed )?(?:(?:at|in|on|here)\b|\S+/)"
+    rf"|{_NAMED}.{{0,40}}\b(?:{_KEPT})\b[\w '-]{{0,50}}? (?:is|are|lives?|go) (?:\w+ed )?(?:(?:at|in|on|here)\b|\S+/)"
     r"|(?:you can find|you'll find|here(?:'s| is| are)) [\w '-]{3,50}\b(?:docs|documentation|guide|runbook|dashboard)\b"
     r"|ask (?:in|on) #"
     rf"|(?:our )?[\w -]{{2,30}}(?:s (?:are|live|go)| lives) (?:in|on|to) (?:the |our )?{_SERVICE}"
@@ -72,7 +72,8 @@ _DATE = (
     r"|(?:jan|feb|march|april|june|july|aug|sept|oct|nov|dec)\w* \d|\w+day\b"
 )
 _MILESTONE = (
-    r"deadline|freez(?:e|ing)|frozen|due|launch(?:es|ing)|ships?|shipping|go(?:es)? (?:live|out)|cutting|cut-?over"
+    r"deadline|freez(?:e|ing)|frozen|due(?! to)|launch(?:es|ing)"
+    r"|ships?|shipping|go(?:es)? (?:live|out)|cutting|cut-?over"
 )
 _EVENT = r"(?:release|demo|launch|audit) is|on (?:leave|vacation|holiday)|is out|sprint ends|sunset|shut down"
 _SOMEBODY = r"(?-i:(?!(?:It|This|That|Claude|Codex|Who|He|She)\b)(?:[A-Z][a-z]+|The [\w-]+ team))"
@@ -87,7 +88,7 @@ _CONTEXT = re.compile(
 )
 _INSIGHT = re.compile(
     r"(?i)(?:(?:it )?turn(?:s|ed) out,?|(?:i|we) (?:just )?(?:found out|learned|discovered)"
-    rf"|the (?:catch|gotcha|trick) is) (?:that )?{_NAMED}(?!.*\b(?:i|my|your?)\b)"
+    rf"|the (?:catch|gotcha|trick) is) (?:that )?{_NAMED}(?!.*\b(?:i|my|your?|now)\b)"
     r"|(?:gotcha|til|lesson learned): "
 )
 _WARNING = re.compile(r"(?i)(?:heads[ -]up|(?:please )?note that|fyi|be aware|watch out|careful)\b")
@@ -100,7 +101,7 @@ _CONDITION = re.compile(
 _SECOND_CLAUSE = re.compile(r"(?i), (?!(?:and|but|then|so|please|let's|i|can|just)\b)(?:\S+ ){5}")
 _UNCLEAR = re.compile(
     r"(?i)\b(?:with|use|on|to) (?:[AB1-9]|it|that|this|your \w+)(?:[.,](?!\d)| because| then)"
-    r"|\b(?:option \w|(?<!not )for now|as of now|for some reason|not sure)\b|:$|\? "
+    r"|\b(?:option \w|your (?:suggest|recommend)\w+|(?<!not )for now|as of now|for some reason|not sure)\b|:$|\? "
 )
 _LONGEST_TURN = 1_200
 _FEWEST_WORDS = 3

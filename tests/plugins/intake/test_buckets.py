@@ -54,6 +54,21 @@ def test_an_insight_block_is_kept_only_for_what_lasts(repo, transcript):
     assert staged(repo, transcript(block)) == [("fact", "Git's rename threshold is 50% similarity by default.")]
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("agent", "The `save_order` function doesn't support a `retries` parameter."),
+        "Swap the parser for the new library, I don't need backwards compatibility.",
+        "Don't use a separate branch for the docs, just use the existing one.",
+        "We should pick the best approach for the long term.",
+        "The copy sits in the old folder due to the conflict of 2026-01-05.",
+        "Let's go with all of your suggestions, since they keep the loader small.",
+    ],
+)
+def test_talk_of_the_work_in_hand_is_not_staged(repo, transcript, said):
+    assert staged(repo, transcript(said, "thanks")) == []
+
+
 def test_a_threshold_leaves_out_the_weaker_buckets(repo, transcript):
     path = transcript("Never force-push to main.", "idea: cache the thumbnails at the edge")
     assert staged(repo, path, "--threshold", "0.6") == [("preference", "Never force-push to main.")]
