@@ -41,7 +41,7 @@ def launch_in(command: str, output: str) -> Launch | None:
     # Alone, `test` is the shell's own.
     if not match or (match["tool"] == "test" and not match["runner"]):
         return None
-    runner, tool = match["runner"], match["tool"]
+    runner, tool = match["runner"].rstrip(), match["tool"]
     output = (output if len(output) <= 2 * _READ else f"{output[:_READ]}\n{output[-_READ:]}").lower()
     ran_tests = (" pass" in output or " failed" in output) and bool(_TESTS_RAN.search(output))
     task = _TASK_OF.get(tool.rpartition("/")[2].partition(":")[0].removesuffix(".sh").removeprefix("run-"), "")

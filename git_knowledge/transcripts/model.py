@@ -46,7 +46,7 @@ class Launch:
 
     #: Where a leading `cd` goes, as typed, else "".
     folder: str = ""
-    #: Such as "uv run ", with its space, else "".
+    #: Such as "uv run", else "".
     runner: str = ""
     tool: str
     #: "the tests", "the linter", "the type checker", "the formatter", "the build", "the app", a later one, or "".
@@ -58,7 +58,8 @@ class Launch:
 
     @property
     def text(self) -> str:
-        return f"{self.runner}{self.tool}"
+        """Such as "uv run pytest"."""
+        return f"{self.runner} {self.tool}".lstrip()
 
 
 @dataclass(frozen=True, kw_only=True)
