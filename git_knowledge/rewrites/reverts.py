@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from git_knowledge.citations.verify import HOLDING
 from git_knowledge.git.graph import Node, walk
 from git_knowledge.git.repository import Repository
 from git_knowledge.merges.naming import origin_of
@@ -67,7 +68,7 @@ def mark_reverts(session: Session, states: Sequence[State], reverts: Reverts) ->
         with session.store.change("flag") as change:
             for capture, own in concerned.items():
                 for revert in filter(own.__contains__, reverts if own else ()):
-                    if _flag(change, capture, revert, reverts[revert]):
+                    if _flag(session.repo, change, capture, revert, reverts[revert]):
                         flagged.add(capture)
                     elif _clear(session.repo, change, capture, revert, reverts[revert]):
                         flagged.discard(capture)
@@ -78,12 +79,36 @@ def _balance(state: State, effect: Mapping[str, int]) -> int:
     return sum(effect.get(commit, 0) for commit in state.commits)
 
 
-def _flag(change: Change, capture: str, revert: str, effect: Mapping[str, int]) -> bool:
+def _flag(repo: Repository, change: Change, capture: str, revert: str, effect: Mapping[str, int]) -> bool:
     state = change.state(capture)
     if _balance(state, effect) <= 0 or any((flag.commit, flag.cause) == (revert, _CAUSE) for flag in state.flags):
         return False
+    # `bootstrap` and `add --cite` tie old lines to whichever commit is HEAD, which may have nothing to do with them.
+    if not _was_said_by(state, effect) and _cites_other_lines(repo, state, revert, effect):
+        return False
     change.add(capture, "flag", commit=revert, cause=_CAUSE)
     return True
+
+
+def _was_said_by(state: State, effect: Mapping[str, int]) -> bool:
+    """Whether it quotes the message or the note of a reverted commit, or of one that was rewritten as that."""
+    saying: set[str] = set()
+    for anchor in state.anchors:
+        if any(item["type"] in ("message", "note") for item in anchor.evidence) or saying.intersection(anchor.replaces):
+            saying.add(anchor.event)
+    return any(anchor.event in saying and effect.get(anchor.commit or "", 0) > 0 for anchor in state.anchors)
+
+
+def _cites_other_lines(repo: Repository, state: State, revert: str, effect: Mapping[str, int]) -> bool:
+    """Whether it cites lines, and the revert leaves them all as they were."""
+    from git_knowledge.citations.follow import follow
+
+    cited = [item for anchor in state.anchors if effect.get(anchor.commit or "", 0) > 0 for item in anchor.items()]
+    before, after = (follow(repo, cited, commit) for commit in (repo.resolve(f"{revert}^") or revert, revert))
+    return any(item.path for item in cited) and all(
+        now.citation in HOLDING or (now.citation, now.diff) == (was.citation, was.diff)
+        for was, now in zip(before, after, strict=True)
+    )
 
 
 def _clear(repo: Repository, change: Change, capture: str, revert: str, effect: Mapping[str, int]) -> bool:

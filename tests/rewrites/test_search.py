@@ -1,5 +1,7 @@
 """Rewrites that no hook saw."""
 
+import json
+
 import pytest
 
 from git_knowledge.rewrites.search import follow_rewrites
@@ -165,6 +167,31 @@ def test_each_revert_turns_the_flag_over(repo, merged):
         assert shown(repo, capture)["flag"] == flag
     repo.git("switch", "-q", "topic")
     assert shown(repo, capture)["flag"] == ""
+
+
+def test_a_revert_flags_only_what_came_from_its_commit(repo):
+    repo.commit("Order the writes", {"upload.py": CODE})
+    repo.commit(
+        "Retry\n\nDecision: Retry three times, because the gateway drops idle sockets.", {"retry.py": "n = 3\n"}
+    )
+    repo.write("upload.py", f"import os\n{CODE}")
+    repo.git("commit", "--all", "--amend", "--no-edit")
+    repo.add(STATEMENT, "--cite", "upload.py:2-3")
+    bare = repo.add("Prefer resumable uploads on mobile networks.")
+    cited = repo.add("The import must come first.", "--cite", "upload.py:1")
+    (said,) = repo.json("extract", "HEAD~..HEAD")["captures"]
+    repo.git("revert", "--no-edit", "HEAD")
+    assert search(repo).flagged == sorted([bare, cited, said["id"]])
+
+
+def test_a_revert_flags_its_message_even_if_the_cited_lines_stay(repo):
+    repo.commit("Order the writes", {"upload.py": CODE})
+    repo.commit(f"Choose\n\n{STATEMENT}")
+    evidence = [{"type": "message", "quote": STATEMENT}, {"path": "upload.py", "lines": [1, 2]}]
+    line = json.dumps({"statement": STATEMENT, "evidence": evidence})
+    (said,) = repo.json("add", "--from", "-", stdin=line)["captures"]
+    repo.commit(f"Revert\n\nThis reverts commit {repo.git('rev-parse', 'HEAD')}.")
+    assert search(repo).flagged == [said["id"]]
 
 
 def test_a_revert_and_its_revert_found_together_leave_no_flag(repo):
