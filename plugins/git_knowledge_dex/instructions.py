@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from git_knowledge.api import FUNCTION_WORDS, Files, Heading, KnowledgeError, headings
@@ -14,6 +15,7 @@ from git_knowledge_dex.reading import read_markdown, require_no_conflict
 BUDGET, HARD_LIMIT = 500, 550
 _HEADING_WEIGHT, _CLEAR_MATCH = 4, 4
 _RULER = re.compile(r" {0,3}([-*_])(?: *\1){2,} *")
+_IN_LIST = re.compile(r"\s|$|[-*+] |\d+[.)] ")
 # Other tools mark the blocks that they rewrite. A line of ours inside one would be lost.
 _BLOCK_START = re.compile(r"(?i)\s*<!--[^>]{0,200}(?<![a-z])(?:begin|start)(?![a-z])[^>]{0,200}-->\s*")
 _BLOCK_END = re.compile(r"(?i)\s*<!--[^>]{0,200}(?<![a-z])end(?![a-z])[^>]{0,200}-->\s*")
@@ -22,6 +24,11 @@ _GENERATED = re.compile(r"(?i)generated\b.*\bdo not (?:edit|modify)|\bdo not (?:
 _APPENDIX = re.compile(
     r"(?i)\W*(?:(?:further|additional|useful|external|other|related) )?"
     r"(?:reading|references?|resources|links|see also|licen[cs]e|change ?log|credits|contacts?)\W*"
+)
+#: Under such a heading or lead-in, a rule would read as its opposite.
+_PROHIBITS = re.compile(
+    r"(?i)\b(?:never|don['’]?ts?|do not|must not|not to|not allowed|avoid|anti-?patterns?|forbidden|prohibited|banned"
+    r"|mistakes|bad (?:practices?|examples?)|non-?goals|out of scope|deprecated)\b|[❌🚫⛔]|禁止"
 )
 
 
@@ -47,7 +54,7 @@ class Instructions:
         self.code = fenced_lines(self.lines)
 
     def sections(self) -> list[Section]:
-        found = (heading for heading in headings(self.text) if heading.level == 2)
+        found = (heading for heading in self._headings if heading.level == 2)
         return [Section(heading, self._end_of_text(heading.body, heading.end)) for heading in found]
 
     @property
@@ -59,9 +66,9 @@ class Instructions:
         """Adds a list item at the end of the section that best matches some weighted words, or else of the last."""
         self.require_no_conflict()
         managed = self.managed_lines()
-        sections = [section for section in self.sections() if section.end not in managed]
-        best = _best_match(self.lines, sections, topic) if sections else None
-        at = best.end if best else len(self.lines)
+        free = (section for section in self.sections() if managed.isdisjoint((section.heading.start, section.end)))
+        sections = [section for section in free if not self._prohibits(section.end)]
+        at = _best_match(self.lines, sections, topic).end if sections else self._last_neutral_place(managed)
         before = [""] if at and self.lines[at - 1].strip() and not self._ends_list(at) else []
         after = [""] if at < len(self.lines) and self.lines[at].strip() else []
         if not _can_start_block([*self.lines[:at], *before]):
@@ -70,7 +77,7 @@ class Instructions:
                 "close it, or a line added there would become part of it",
             )
         result = self.replaced(at, at, [*before, item, *after])
-        if len(headings(result.text)) != len(headings(self.text)):
+        if len(headings(result.text)) != len(self._headings):
             raise KnowledgeError(f"the heading below {self.path}:{at} is indented", "a list item would swallow it")
         return result
 
@@ -102,6 +109,31 @@ class Instructions:
             elif _BLOCK_START.fullmatch(line):
                 open_at.append(number)
         return found
+
+    @cached_property
+    def _headings(self) -> list[Heading]:
+        return headings(self.text)
+
+    @property
+    def _title(self) -> Heading | None:
+        return next((heading for heading in self._headings[:1] if heading.level == 1), None)
+
+    def _prohibits(self, at: int) -> bool:
+        """Whether an item put before this line would stand among things that must not be done."""
+        enclosing = [heading for heading in self._headings if heading.start < at <= heading.end]
+        # Above the sections, the first heading is the project's name.
+        above = (heading.title for heading in enclosing if heading is not self._title or len(enclosing) == 1)
+        lead_in = next((line for line in reversed(self.lines[:at]) if not _IN_LIST.match(line)), "")
+        is_label = lead_in.rstrip("*_ ").endswith(":") or lead_in.rstrip().endswith("**")
+        return any(map(_PROHIBITS.search, [*above, lead_in[:200] * is_label]))
+
+    def _last_neutral_place(self, managed: Collection[int]) -> int:
+        """The end of the file or else, going up, the end of the text above a heading."""
+        above_headings = (self._end_of_text(0, heading.start) for heading in reversed(self._headings))
+        for at in (len(self.lines), *above_headings):
+            if at not in managed and not self._prohibits(at):
+                return at
+        raise KnowledgeError(f"{self.path} is one list of what not to do", "give it a section for rules")
 
     def _end_of_text(self, start: int, end: int) -> int:
         while end > start:

@@ -74,8 +74,15 @@ def test_a_rule_says_where_it_holds():
         ("## Uploads\n\n- a\n\n# Part two\n", "## Uploads\n\n- a\n- R\n\n# Part two\n"),
         (
             "## A\n\n<!-- BEGIN x -->\n## Uploads\n\n## B\n<!-- END x -->\n",
-            "## A\n\n<!-- BEGIN x -->\n## Uploads\n\n## B\n<!-- END x -->\n\n- R\n",
+            "## A\n\n- R\n\n<!-- BEGIN x -->\n## Uploads\n\n## B\n<!-- END x -->\n",
         ),
+        ("<!-- BEGIN x -->\n## B\n<!-- END x -->\n", "<!-- BEGIN x -->\n## B\n<!-- END x -->\n\n- R\n"),
+        ("## A\n\n- a\n\n## NEVER do in uploads\n\n- b\n", "## A\n\n- a\n- R\n\n## NEVER do in uploads\n\n- b\n"),
+        ("## A\n\n## Uploads\n\n### Don'ts\n\n- b\n", "## A\n\n- R\n\n## Uploads\n\n### Don'ts\n\n- b\n"),
+        ("## A\n\n## Uploads\n\n**Do not:**\n\n- b\n", "## A\n\n- R\n\n## Uploads\n\n**Do not:**\n\n- b\n"),
+        ("## A\n\n## Uploads\n\nNever wait.\n", "## A\n\n## Uploads\n\nNever wait.\n\n- R\n"),
+        ("# Never Late\n\n## A\n", "# Never Late\n\n## A\n\n- R\n"),
+        ("# T\n\n## Anti-patterns\n\n### Git\n\n- b\n", "# T\n\n- R\n\n## Anti-patterns\n\n### Git\n\n- b\n"),
     ],
 )
 def test_placement(before, after):
@@ -88,6 +95,11 @@ def test_placement(before, after):
 def test_a_file_that_would_swallow_the_rule_is_refused(text):
     with pytest.raises(KnowledgeError, match=r"not closed|merge conflict"):
         Instructions("CLAUDE.md", text).with_item("- R", {})
+
+
+def test_a_file_that_only_forbids_is_refused():
+    with pytest.raises(KnowledgeError, match="what not to do"):
+        Instructions("CLAUDE.md", "Never:\n\n- force-push\n").with_item("- R", {})
 
 
 def test_promotion_adds_one_line_and_keeps_every_other_byte(repo, dex):
