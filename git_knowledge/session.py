@@ -35,6 +35,8 @@ class Session:
         self.dry_run = dry_run
         #: Folders outside the repository that the user's own configuration of some plugin names.
         self.allowed_folders: list[str] = []
+        #: The command as the user typed it, by which `undo` names all that it did.
+        self.command = ""
         self.commit_queue: CommitQueue | None = None
         self._run = os.urandom(6).hex()
 
@@ -151,4 +153,4 @@ class Session:
 
     def change(self, command: str) -> AbstractContextManager[Change]:
         """A transaction that `undo` will count as part of this command."""
-        return self.store.change(command, self._run)
+        return self.store.change((self._run and self.command) or command, self._run)

@@ -100,6 +100,7 @@ def _run(command: Runnable, words: list[str], terminal: Terminal, session: Sessi
     except SystemExit as stop:
         return int(stop.code or 0)
     with session or Session(".", terminal) as session:
+        session.command = command.parser.prog.removeprefix("git knowledge ")
         session.dry_run = getattr(args, "dry_run", False)
         terminal.configure(session.repo, json=args.json, yes=getattr(args, "yes", False), paged=command.paged)
         if command.reads and never_fetched(session):

@@ -146,7 +146,10 @@ class Admission:
             self._propose(state.id, news)
             self._note_update(state.id)
         else:
-            self.tally.skipped.append(best.skip("duplicate", f"it is already {state.status} as {state.id}", state.id))
+            known = f"it is already {state.status} as {state.id}"
+            if state.successors:
+                known = f"it is {state.id}, which was superseded; approving that brings it back"
+            self.tally.skipped.append(best.skip("duplicate", known, state.id))
 
     def _adds_to(self, state: State, candidate: Candidate) -> bool:
         """Whether it cites a new place, brings the capture to a branch that lacks it, or names its cycle."""

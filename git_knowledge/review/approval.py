@@ -16,6 +16,7 @@ from git_knowledge.outputs.survey import is_edited
 from git_knowledge.plugin_host import PluginCrash, describe
 from git_knowledge.review.verdicts import make_public, unchanged_state
 from git_knowledge.session import Session
+from git_knowledge.store.catalog import Filter
 from git_knowledge.store.change import Change, now
 from git_knowledge.text import count
 
@@ -105,19 +106,30 @@ def plan_for(
 ) -> Plan:
     """A refusal stops everything. A crash stops only that plugin, unless it is insisted on or the only one."""
     plan = Plan(session, session.files())
-    names = sorted({name for capture in captures for name in capture.targets})
+    retired = _superseded_by(session, captures)
+    names = sorted({name for capture in (*captures, *retired) for name in capture.targets})
     for name in names:
         if not session.outputs.can_write(name):
             continue
         targeted = [capture for capture in captures if name in capture.targets]
+        earlier = [capture for capture in retired if name in capture.targets]
         try:
-            held = link(name, session.outputs.holdings(name, plan.files), targeted)
-            plan.ask(name, [_entry(session, item, held.get(item.id), fresh) for item in targeted])
+            held = link(name, session.outputs.holdings(name, plan.files), [*targeted, *earlier])
+            entries = [_entry(session, item, held.get(item.id), fresh) for item in targeted]
+            entries += [Entry(capture=item, holding=held[item.id]) for item in earlier if item.id in held]
+            plan.ask(name, entries)
         except PluginCrash as crash:
             if name in (insist or ()) or len(names) == 1:
                 raise
             session.console.warn(describe(name, crash))
     return plan
+
+
+def _superseded_by(session: Session, captures: Sequence[Capture]) -> list[Capture]:
+    """What these replace is retired in the same diff, or the files would say both."""
+    ids = {capture.id for capture in captures}
+    retired = session.catalog.select(Filter(statuses=("superseded",), applying=True)) if ids else []
+    return [capture for capture in retired if capture.superseded_by in ids and capture.id not in ids]
 
 
 def _entry(session: Session, capture: Capture, holding: Holding | None, fresh: bool) -> Entry:

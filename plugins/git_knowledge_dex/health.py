@@ -13,7 +13,7 @@ from git_knowledge_dex.shelf import Shelf
 
 
 def retired_rules(project: Project, book: Rulebook) -> list[str]:
-    """The captures that are stale, superseded or rejected, and still have a rule."""
+    """The captures that are stale, disputed, superseded or rejected, and still have a rule."""
     retired = project.captures(Filter(statuses=RETIRED, applying=True))
     paths = Shelf(project.files()).paths_by_capture(project) if retired else {}
     return sorted(item.id for item in retired if book.place(item.id, paths.get(item.id)))
@@ -38,7 +38,7 @@ def findings(project: Project) -> Iterator[Finding]:
             problem=f"{name} is at {size}/{BUDGET} lines", fix="git knowledge dex extract-section", serious=False
         )
     if retired := retired_rules(project, book):
-        problem = f"agents still read {count(len(retired), 'rule')} that went out of date"
+        problem = f"agents still read {count(len(retired), 'rule')} that may no longer hold"
         yield Finding(problem=problem, fix="git knowledge dex demote", serious=False)
 
 

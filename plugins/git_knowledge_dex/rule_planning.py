@@ -67,17 +67,17 @@ class RulePlanner:
         return Offers(self._console, self._promoter, [entry.capture for entry in self._entries if not entry.holding])
 
     def _retire(self, capture: Capture, path: str | None) -> bool:
-        """Whether the rule went. A stale one may well still hold, so its removal is only offered."""
+        """Whether the rule went. A stale or disputed one may well still hold, so its removal is only offered."""
         book, successor = self._book, capture.superseded_by
         if not book or not book.place(capture.id, path):
             return False
-        removed = capture.status != "stale" and book.remove(capture.id, path)
+        removed = capture.status not in ("stale", "disputed") and book.remove(capture.id, path)
         if place := book.place(capture.id, path):
             problem = f"the rule at {place} is {capture.status}, but agents still read it"
             self._console.warn(f"{problem}; `git knowledge dex demote {capture.id}` removes it")
             return removed
         if successor and not book.place(successor, None):
-            said = f"The rule of {capture.id} is {capture.status}, so `apply` removes it"
+            said = f"The rule of {capture.id} is {capture.status}, so it goes"
             self._console.note(f"{said}; `git knowledge dex promote {successor}` adds the new one.")
         return removed
 

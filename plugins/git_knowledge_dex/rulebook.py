@@ -15,7 +15,7 @@ from git_knowledge_dex.rules import Rule, read_rules, rule_line, rule_text
 POINTER = "Full details: "
 _MOVED_TO = re.compile(rf"(?m)^{POINTER}((?:{re.escape(CLAUDE_DOCS)}|{re.escape(AGENTS_DOCS)})/[^/\s]+\.md)[ \t]*$")
 #: The statuses of captures that should have no rule.
-RETIRED = ("stale", "superseded", "rejected")
+RETIRED = ("stale", "disputed", "superseded", "rejected")
 
 
 class Rulebook:

@@ -19,5 +19,7 @@ def run(session: Session, args: Namespace) -> None:
     session.console.data({"captures": [capture.to_json() for capture in session.catalog.by_ids([old.id, new.id])]})
     where = "" if new.applies else ", on branches that have its commit"
     session.console.out(("yellow", old.id), " is superseded by ", ("yellow", new.id), f"{where}.")
-    if old.targets and new.applies:
+    if old.approver and not new.approver:
+        session.console.note(f"Agents are told neither until you run `git knowledge approve {new.id}`.")
+    elif old.targets and new.applies:
         session.console.note("`git knowledge apply` marks that in the files already written.")

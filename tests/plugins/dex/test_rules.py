@@ -104,6 +104,35 @@ def test_a_superseded_rule_goes_and_its_successor_is_named(repo, dex, promoted):
     assert f"its successor, {successor}" in repo.run("dex", "promote", promoted, status=1).err
 
 
+def test_approving_a_successor_retires_the_old_rule_in_the_same_diff(repo, dex, promoted):
+    old, successor = dex.path, repo.add(dex.OTHER, "--kind", "risk")
+    assert f"until you run `git knowledge approve {successor}`" in repo.run("supersede", promoted, successor).err
+    assert "was superseded" in repo.json("add", dex.RULE)["skipped"][0]["detail"]
+    repo.run("approve", successor, "--promote", "--yes")
+    assert dex.OTHER in repo.read("CLAUDE.md") and dex.RULE not in repo.read("CLAUDE.md")
+    assert "Status: superseded by" in repo.read(old)
+    assert dex.drift() == []
+
+
+def test_a_disputed_rule_is_pointed_out_until_it_is_demoted(repo, dex):
+    repo.write("CLAUDE.md", BEFORE)
+    repo.git("remote", "add", "origin", str(repo.clone("origin.git", "--bare").path))
+    capture = repo.add(dex.RULE, "--kind", "risk")
+    repo.run("push")
+    teammate = type(repo)(repo.path.parent / "origin.git").clone("teammate")
+    for command in (["pull"], ["reject", capture], ["push"]):
+        teammate.run(*command)
+    repo.run("approve", capture, "--promote", "--yes")
+    repo.run("pull")
+
+    assert "is disputed, but agents still read it" in repo.run("apply", "--yes").err
+    assert dex.RULE in repo.read("CLAUDE.md")
+    assert repo.json("dex", "status")["retired_rules"] == [capture]
+    repo.run("dex", "demote", "--yes")
+    assert repo.read("CLAUDE.md") == BEFORE
+    assert repo.json("undo")["command"] == "dex demote"
+
+
 def test_a_rule_goes_with_a_document_that_was_deleted(repo, dex, promoted):
     (repo.path / dex.path).unlink()
     repo.run("apply", "--adopt", "--yes")
