@@ -15,6 +15,7 @@ from git_knowledge.edits.files import CommittedFiles, Files
 from git_knowledge.git import ranges
 from git_knowledge.git.history import Commit, read_commits
 from git_knowledge.git.trees import TreeEntry, regular_files
+from git_knowledge.lookup.moves import following_moves
 from git_knowledge.model import Capture, Evidence, Proposal, Skip, Wording
 from git_knowledge.session import Session
 from git_knowledge.settings import DEFAULT_BRANCH, Setting, Value
@@ -134,13 +135,13 @@ class Project:
 
     def captures(self, wanted: Filter | None = None, *, limit: int | None = None) -> list[Capture]:
         """The newest batch first, and within it the best."""
-        return self._session.catalog.select(wanted or Filter(), limit)
+        return self._session.catalog.select(following_moves(self._session, wanted or Filter()), limit)
 
     def search(self, text: str, wanted: Filter | None = None, *, limit: int | None = 20) -> list[Capture]:
         """The most relevant first."""
         from git_knowledge.lookup.search import search
 
-        return search(self._session, text, wanted, limit)
+        return search(self._session, text, following_moves(self._session, wanted or Filter()), limit)
 
     def why(self, path: str, line: int | None = None, wanted: Filter | None = None) -> list[Verification]:
         """What is known about a file, a folder or a line as it stands now, nearest first."""

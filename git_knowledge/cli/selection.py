@@ -19,7 +19,7 @@ def add_filters(parser: ArgumentParser) -> None:
     parser.add_argument("--status", action="extend", type=names(statuses), help=f"only these: {', '.join(statuses)}")
     parser.add_argument("--kind", action="extend", type=names(KINDS), help=f"only these: {', '.join(KINDS)}")
     parser.add_argument("--tag", action="extend", type=names(), help="only captures with one of these tags")
-    parser.add_argument("--path", action="append", help="only captures that cite this file, or a file in this folder")
+    parser.add_argument("--path", action="append", help="only captures cited in this file or folder, or now there")
     parser.add_argument("--limit", type=positive, metavar="N", help="at most this many")
 
 
@@ -31,7 +31,7 @@ def filter_from(
     private: bool = True,
 ) -> Filter:
     """What `add_filters`' flags and a range ask for. `statuses` is the default."""
-    return Filter(
+    wanted = Filter(
         statuses=STATUSES if "all" in (args.status or ()) else args.status or statuses,
         kinds=args.kind or (),
         tags=[tag.lower() for tag in args.tag or ()],
@@ -39,6 +39,11 @@ def filter_from(
         commits=set(list_commits(session.repo, revisions)) if revisions else None,
         private=private,
     )
+    if not wanted.paths:
+        return wanted
+    from git_knowledge.lookup.moves import following_moves
+
+    return following_moves(session, wanted)
 
 
 def add_choice(parser: ArgumentParser) -> None:

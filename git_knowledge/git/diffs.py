@@ -82,6 +82,12 @@ def renames(git: Git, old: str, new: str, paths: Collection[str] = ()) -> dict[s
     return dict(zip(fields[1::3], fields[2::3], strict=True))
 
 
+def staged_renames(git: Git) -> dict[str, str]:
+    """The old path of each file that is renamed in the index, by its new one."""
+    fields = _fields(git, "diff-index", "--cached", "-z", "--raw", "-M", "--diff-filter=R", "HEAD", "--")
+    return dict(zip(fields[2::3], fields[1::3], strict=True))
+
+
 def parents_since(git: Git, revision: str, since: Collection[str], limit: int) -> dict[str, list[str]]:
     """The parents of the revision's commits, back to the oldest of `since` or, with none, as far as the limit."""
     by_age = git.lines("rev-list", "--no-walk", "--stdin", stdin=encode("\n".join([*since, ""]))) if since else []

@@ -38,6 +38,10 @@ class Candidates:
         """Those whose lines stand in these files or folders or, without `here`, have left them."""
         return self._select("row", sorted(self._standing.at(paths, here=here)))
 
+    def at(self, path: str) -> bool:
+        """Whether any capture's lines stand there, whatever its status."""
+        return bool(self._standing.at([path]))
+
     def covering(self, paths: Sequence[str]) -> list[Candidate]:
         """Those whose glob takes in one of the paths."""
         query = "select distinct scope from captures where scope > ? and scope < ?"

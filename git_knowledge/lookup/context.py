@@ -9,6 +9,7 @@ from typing import NamedTuple
 from git_knowledge.citations.mark import is_restored
 from git_knowledge.citations.verify import Verified, verify
 from git_knowledge.lookup.candidates import Candidate, Candidates, inside, is_within
+from git_knowledge.lookup.moves import as_committed
 from git_knowledge.model import LINES, PROJECT, Capture
 from git_knowledge.session import Session
 from git_knowledge.store.catalog import Filter
@@ -60,7 +61,9 @@ def context(
     paths = [inside(path) for path in paths]
     if session.head is None:
         return Briefing(text="", captures=[], omitted=0)
-    rules, local = _ranked(session, Candidates(session, session.head, _APPROVED), paths, only)
+    candidates = Candidates(session, session.head, _APPROVED)
+    paths = list(dict.fromkeys([*paths, *as_committed(session, [path for path in paths if not candidates.at(path)])]))
+    rules, local = _ranked(session, candidates, paths, only)
     total = len(rules) + len(local)
     sections = _fill(session, rules, local, paths, budget)
     if sum(len(section.captures) for section in sections) < total:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from git_knowledge.citations.verify import Verified, verify
 from git_knowledge.lookup.candidates import Candidates, inside, is_within
+from git_knowledge.lookup.moves import as_committed
 from git_knowledge.model import Evidence
 from git_knowledge.session import Session
 from git_knowledge.store.catalog import Filter
@@ -22,6 +23,9 @@ def why(session: Session, path: str, line: int | None = None, wanted: Filter | N
         return []
     candidates = Candidates(session, session.head, wanted)
     found = candidates.citing([path])
+    if not found:
+        (path,) = as_committed(session, [path])
+        found = candidates.citing([path])
     if not found and not os.path.lexists(os.path.join(session.repo.root or "", path)):
         found = candidates.citing([path], here=False)
     ids = list(dict.fromkeys(item.id for item in (*found, *candidates.covering([path]))))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from git_knowledge.errors import KnowledgeError
+from git_knowledge.git.process import encode
 from git_knowledge.model import Capture
 from git_knowledge.store.index import SHOWN, label
 from git_knowledge.store.state import VISIBLE, State, Viewpoint, view
@@ -30,7 +31,7 @@ class Filter:
     statuses: Sequence[str] = CURRENT
     kinds: Sequence[str] = ()
     tags: Sequence[str] = ()
-    #: Cited files, or folders that hold one.
+    #: Files, or folders, in which its lines were cited or stand at HEAD.
     paths: Sequence[str] = ()
     commits: Collection[str] | None = None
     #: Whether it must apply at the revision.
@@ -175,8 +176,10 @@ def conditions(wanted: Filter) -> tuple[str, list[object]]:
         values += [label("tag", tag) for tag in wanted.tags]
     if wanted.paths and all(wanted.paths):
         below = " or ".join(["label = ? or label between ? and ?"] * len(wanted.paths))
-        clauses.append(f"+row in (select row from labels where {below})")
-        values += [label("path", path) + end for path in wanted.paths for end in (b"", b"/", b"/\xff")]
+        moved_to = f"select row from places where {below.replace('label', 'path')}"
+        clauses.append(f"+row in (select row from labels where {below} union {moved_to})")
+        places = [encode(path) + end for path in wanted.paths for end in (b"", b"/", b"/\xff")]
+        values += [*(label("path", "") + place for place in places), *places]
     return " and ".join(clauses), values
 
 

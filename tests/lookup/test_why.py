@@ -122,3 +122,14 @@ def test_it_names_a_commit_only_if_that_changed_the_cited_file(kiln, source):
     assert "Merge the stirrer" in kiln.run("why", "src/stir.py").out
     assert kiln.run("why", "src/glaze").out.endswith("Proposed by Test User\n")
     assert kiln.run("why", "src").out.count(", from ") == 2
+
+
+def test_a_renamed_file_is_known_by_its_new_name(kiln, know, ids):
+    capture = know("Fire slowly, because the pots crack.", "--cite", "src/fire.py:2-4")
+    know("Sieve the glaze twice.", "--cite", "src/glaze/mix.py:2-4")
+    kiln.git("mv", "src/fire.py", "burn.py")
+    assert ids("why", "burn.py") == ids("why", "burn.py:3") == ids("context", "burn.py") == [capture]
+    kiln.commit("Rename")
+    for command in (["verify"], ["list"], ["search", "pots"], ["why", "burn.py"]):
+        assert ids(*command, "--path", "burn.py") == [capture]
+    assert ids("list", "--path", "src/fire.py") == [capture]

@@ -1,0 +1,28 @@
+"""Lets a path that the user names find knowledge that was cited under another."""
+
+from __future__ import annotations
+
+import os
+
+from git_knowledge.citations.verify import standing_at_head
+from git_knowledge.session import Session
+from git_knowledge.store.catalog import Filter
+
+
+def following_moves(session: Session, wanted: Filter) -> Filter:
+    """The same filter, once the index knows where lines stand now, if it asks for paths."""
+    if wanted.paths and session.head:
+        standing_at_head(session, session.head)
+    return wanted
+
+
+def as_committed(session: Session, paths: list[str]) -> list[str]:
+    """With HEAD's name for each file whose renaming is staged."""
+    repo = session.repo
+    files = [path for path in paths if repo.root and os.path.isfile(os.path.join(repo.root, path))]
+    if all(repo.read(f"HEAD:{path}") for path in files):
+        return paths
+    from git_knowledge.git.diffs import staged_renames
+
+    old_names = staged_renames(repo.git)
+    return [old_names.get(path, path) for path in paths]
