@@ -62,7 +62,7 @@ class Verified(NamedTuple):
         fields = self.capture.to_json()
         for item, (cited, _, citation) in zip(fields["evidence"], self.pieces(), strict=True):
             if cited.path:
-                item.update(citation=citation, cited=cited.place)
+                item.update(citation=citation, cited={"path": cited.path, "lines": list(cited.lines or ())})
         return {**fields, "citation": self.citation, "diff": self.diff}
 
 

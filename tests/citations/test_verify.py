@@ -103,8 +103,8 @@ def test_marking_a_move_does_not_bless_a_change_beside_it(repo, upload):
     repo.run("verify", "--mark", status=1)
     (found,) = repo.json("verify", status=1)["captures"]
     assert [(item["citation"], item["cited"]) for item in found["evidence"] if "path" in item] == [
-        ("intact", "upload.py:10"),
-        ("changed", "upload.py:19"),
+        ("intact", {"path": "upload.py", "lines": [10, 10]}),
+        ("changed", {"path": "upload.py", "lines": [19, 19]}),
     ]
 
 
