@@ -14,6 +14,8 @@ _COMMAND = f'sh "$CLAUDE_PROJECT_DIR/{SCRIPT}" 2>/dev/null || true'
 _ASK_BEFORE = (
     *("approve", "* --yes", "* -y", "apply* --adopt", "config"),
     *("dex import", "memory import", "intake audit* --accept", "nudge respond"),
+    # These take knowledge from the whole team, or give it what was private.
+    *("reject", "supersede", "forget", "share"),
 )
 
 

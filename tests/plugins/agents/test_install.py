@@ -58,6 +58,7 @@ def test_the_rules_cover_each_spelling_of_approval(repo):
     assert all(
         map(asks, ["git knowledge approve 3f9c", "git -C a knowledge approve 3f", "git-knowledge dex learn x -y"])
     )
+    assert asks("git knowledge forget 3f9c") and asks("git knowledge share 3f9c")
     assert not any(map(asks, ["git knowledge search importer", "git knowledge why a.py", "git commit -m approve"]))
 
 
