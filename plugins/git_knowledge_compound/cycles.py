@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from git_knowledge.api import Cycle, Project, slug
+from git_knowledge.api import Cycle, Project, decode_text, is_ours, slug
 
 #: How the subject of a commit made by `compound run --commit` starts.
 SUBJECT = "knowledge: compound extraction from"
@@ -51,4 +51,16 @@ def is_bookkeeping(project: Project, changes: Changes, wiki: str) -> bool:
     if all(subject.startswith(SUBJECT) for subject in changes.subjects):
         return True
     others = [path for path in changes.last if not path.startswith(project.own_paths)]
-    return not others or (wiki in changes.last and all(path.endswith(".md") for path in others))
+    if not all(path.endswith(".md") for path in others):
+        return False
+    return wiki in changes.last or all(_gained_only_our_lines(project, changes, path) for path in others)
+
+
+def _gained_only_our_lines(project: Project, changes: Changes, path: str) -> bool:
+    """Whether a file that people share with us, such as CLAUDE.md, differs in nothing of theirs."""
+
+    def theirs(commit: str) -> list[str]:
+        lines = decode_text(project.blob(f"{commit}:{path}") or b"").splitlines()
+        return [line for line in lines if line and not is_ours(line)]
+
+    return changes.base is not None and theirs(changes.base) == theirs(changes.last[path][0])

@@ -55,7 +55,9 @@ def _cause(statement: str) -> str:
 
 
 def _remedy(statement: str) -> str:
-    """The last clause that gives advice."""
+    """What is labelled as one, or else the last clause that gives advice."""
+    if labelled := _found(r"\bdo differently: (.+)", statement):
+        return full_stop(labelled)
     remedy = NOT_STATED
     for sentence in sentences(statement):
         for place, clause in enumerate(re.split(rf"; | — |{_SO}", sentence)):

@@ -49,6 +49,7 @@ def test_a_gotcha_has_the_whole_schema_and_goes_to_its_skill_and_the_domain(kiln
         ("Webhooks come twice, so compare sequence numbers.", "Webhooks come twice.", "Compare sequence numbers."),
         ("The pool is small, so latency doubles.", "The pool is small.", NOT_STATED),
         ("The pool is small, so the workers wait.", "The pool is small.", NOT_STATED),
+        ("Leases expire because we wait. Do differently: renew early.", "We wait.", "Renew early."),
         ("We flush twice so that nothing is lost.", NOT_STATED, NOT_STATED),
     ],
 )

@@ -1,5 +1,7 @@
 """`compound init` and `compound run`."""
 
+import pytest
+
 POINT = ["The proxy drops idle sockets after a minute."]
 
 
@@ -109,3 +111,14 @@ def test_on_an_unmerged_branch_a_merge_must_be_named(kiln, repo):
     repo.run("compound", "run", "first", "--yes")
 
     assert kiln.cycles == ["first"]
+
+
+@pytest.mark.parametrize(("by_hand", "cycles"), [("", []), ("- Be brief.\n", ["rule"])])
+def test_a_branch_that_only_promotes_a_rule_is_no_cycle_of_the_wiki(kiln, repo, by_hand, cycles):
+    repo.commit("Instruct", {"CLAUDE.md": "## Rules\n\n- Be kind.\n"})
+    repo.run("approve", repo.add("Use pnpm, never npm.", "--kind", "preference"), "--to", "dex", "--promote", "--yes")
+    kiln.extract("rule", {"CLAUDE.md": repo.read("CLAUDE.md") + by_hand})
+
+    repo.run("apply", "--yes")
+
+    assert kiln.cycles == cycles
