@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import entry_points
 from typing import Any
 
@@ -104,6 +107,19 @@ def _checked(hook: str, answer: Any) -> Any:
 def describe(name: str, error: KnowledgeError) -> str:
     """A plugin's failure in one line that names it."""
     return error.with_hint if isinstance(error, PluginCrash) else f"{name}: {error.with_hint}"
+
+
+@contextmanager
+def blaming(plugins: Plugins, command: Command) -> Iterator[None]:
+    """Names the plugin whose command crashes. What the system or the index refuses is no fault of the plugin's."""
+    try:
+        yield
+    except (KnowledgeError, OSError, UnicodeEncodeError, sqlite3.Error):
+        raise
+    except Exception as error:
+        offered = plugins.call_all("knowledge_commands").items()
+        owners = [name for name, commands in offered if command.name in (item.name for item in commands)]
+        raise _crash(owners[-1], error) from error
 
 
 def _crash(name: str, error: BaseException) -> PluginCrash:

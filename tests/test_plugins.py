@@ -87,6 +87,12 @@ def test_one_refused_edit_stops_every_plugins_edits(repo, install):
     assert (repo.git("status", "--porcelain"), repo.captures()[0]["status"]) == ("", "staged")
 
 
+@pytest.mark.parametrize("run", ["'nowhere:run'", "lambda project, args: 1 / 0"])
+def test_a_command_that_crashes_names_its_plugin(repo, install, run):
+    install(f"@hookimpl\ndef knowledge_commands(): return [Command(name='count', help='Count.', run={run})]")
+    assert "the odd plugin failed" in repo.run("count", status=1).err
+
+
 def test_a_plugin_adds_commands_but_cannot_replace_ours(repo, install):
     install("""
         @hookimpl

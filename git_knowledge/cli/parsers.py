@@ -55,11 +55,14 @@ def plugin_command(command: Command) -> Runnable:
 
 
 def _run_plugin_command(command: Command, session: Session, args: argparse.Namespace) -> int | None:
-    run = command.run
-    if isinstance(run, str):
-        module, _, name = run.partition(":")
-        run = getattr(import_module(module), name)
-    return run(session.project, args)
+    from git_knowledge.plugin_host import blaming
+
+    with blaming(session.plugins, command):
+        run = command.run
+        if isinstance(run, str):
+            module, _, name = run.partition(":")
+            run = getattr(import_module(module), name)
+        return run(session.project, args)
 
 
 def plugin_commands(plugins: Plugins) -> dict[str, Command]:
