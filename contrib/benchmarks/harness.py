@@ -13,7 +13,6 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from git_knowledge.model import Evidence, Wording
@@ -111,9 +110,9 @@ class Bench:
             costs.append(Cost(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)))
         return Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
 
-    @cached_property
+    @property
     def python(self) -> float:
-        """The time of `python -c pass`."""
+        """The time of `python -c pass`. It is taken afresh for each figure, since a shared machine's speed drifts."""
         return self.cost(self.folder, [sys.executable, "-c", "pass"], runs=31).seconds
 
     def clone(self, name: str, *options: str) -> Path | None:
