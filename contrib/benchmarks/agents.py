@@ -24,9 +24,10 @@ def figures(bench: Bench) -> Iterator[Figure]:
 
     edit = event("PreToolUse", tool_name="Edit", tool_input={"file_path": str(repo / "src/part7/module7.py")})
     start()
-    first = bench.cost(repo, HOOK, stdin=edit, runs=9, before=start)
+    name = f"Agent hook, first edit of a file, {captures:,} captures"
+    first = bench.against_python(name, repo, HOOK, stdin=edit, runs=15, before=start)
     # The hook hides its failures, and a failure would be quick.
     if "capture " not in (told / "s1").read_text():
         raise SystemExit("the hook gave no context")
-    yield Figure(f"Agent hook, first edit of a file, {captures:,} captures", first, "python", bench.python)
-    yield Figure("Agent hook, later edits", bench.cost(repo, HOOK, stdin=edit, runs=21), "python", bench.python)
+    yield first
+    yield bench.against_python("Agent hook, later edits", repo, HOOK, stdin=edit, runs=21)

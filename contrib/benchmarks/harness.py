@@ -108,12 +108,26 @@ class Bench:
             if int(status) not in statuses:
                 raise SystemExit(f"{' '.join(command)} exited {int(status)}: {done.stderr.decode()[-500:]}")
             costs.append(Cost(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)))
-        return Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        return _typical(costs)
 
-    @property
-    def python(self) -> float:
-        """The time of `python -c pass`. It is taken afresh for each figure, since a shared machine's speed drifts."""
-        return self.cost(self.folder, [sys.executable, "-c", "pass"], runs=31).seconds
+    def against_python(
+        self,
+        name: str,
+        cwd: Path,
+        command: Sequence[str],
+        *,
+        runs: int,
+        aim: float | None = None,
+        before: Callable[[], object] | None = None,
+        stdin: bytes = b"",
+    ) -> Figure:
+        """A multiple of `python -c pass`. The two take turns, since a shared machine's speed drifts within seconds."""
+        costs, ratios = [], []
+        for _ in range(runs):
+            costs.append(self.cost(cwd, command, before=before, stdin=stdin))
+            ratios.append(costs[-1].seconds / self.cost(cwd, [sys.executable, "-c", "pass"], runs=3).seconds)
+        cost = _typical(costs)
+        return Figure(name, cost, "python -c pass", cost.seconds / statistics.median(ratios), aim)
 
     def clone(self, name: str, *options: str) -> Path | None:
         """A fresh clone of a real project, or None if `repos` lacks it."""
@@ -172,6 +186,10 @@ class Bench:
                     if chance.random() < 0.8:
                         change.add(key, "approve", wording=wording)
         return folder
+
+
+def _typical(costs: Sequence[Cost]) -> Cost:
+    return Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
 
 
 def _import_script(files: dict[str, list[str]]) -> Iterable[str]:

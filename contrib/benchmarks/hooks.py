@@ -27,8 +27,8 @@ def figures(bench: Bench) -> Iterator[Figure]:
         "pre-push": (["origin", "url"], f"refs/heads/main {head} refs/heads/main {head}\n"),
     }
     for name, (arguments, given) in idle.items():
-        cost = bench.cost(clone, [f".git/hooks/{name}", *arguments], runs=11, stdin=given.encode())
-        yield Figure(f"{name} with nothing to do", cost, "python -c pass", bench.python, 6)
+        hook = [f".git/hooks/{name}", *arguments]
+        yield bench.against_python(f"{name} with nothing to do", clone, hook, runs=11, aim=6, stdin=given.encode())
 
     numbers = count()
     bench.git(clone, "switch", "--quiet", "--create", "topic")
@@ -37,8 +37,8 @@ def figures(bench: Bench) -> Iterator[Figure]:
         _commit(bench, clone, next(numbers), teaches=False)
         bench.git(clone, "update-ref", "refs/remotes/origin/topic", "HEAD")
 
-    cost = bench.cost(clone, [".git/hooks/post-merge", "0"], runs=5, before=fetch)
-    yield Figure("post-merge on a topic branch, searching in vain", cost, "python -c pass", bench.python)
+    hook = [".git/hooks/post-merge", "0"]
+    yield bench.against_python("post-merge on a topic branch, searching in vain", clone, hook, runs=9, before=fetch)
     bench.git(clone, "switch", "--quiet", "main")
 
     for label, teaching in (("none of which teaches", 0), ("two of which teach", 2), ("all of which teach", 10)):
@@ -48,8 +48,7 @@ def figures(bench: Bench) -> Iterator[Figure]:
                 _commit(bench, clone, next(numbers), teaches=place < teaching)
             bench.git(clone, "update-ref", "refs/remotes/origin/main", "HEAD")
 
-        cost = bench.cost(clone, [".git/hooks/post-merge", "0"], runs=5, before=land)
-        yield Figure(f"post-merge of 10 pull requests, {label}", cost, "python -c pass", bench.python, 30)
+        yield bench.against_python(f"post-merge of 10 pull requests, {label}", clone, hook, runs=9, aim=30, before=land)
 
 
 def _team_clone(bench: Bench) -> Path:

@@ -20,8 +20,8 @@ def figures(bench: Bench) -> Iterator[Figure]:
     _add_rules(bench, clone)
     why = [*KNOWLEDGE, "why", f"{_FILE}:20"]
     yield Figure(f"the first why among {size:,}, which follows every citation", bench.cost(clone, why))
-    after_commit = bench.cost(clone, why, runs=5, before=lambda: _shift_lines(bench, clone))
-    yield Figure(f"why among {size:,}, after a commit to that file", after_commit, "python", bench.python)
+    name = f"why among {size:,}, after a commit to that file"
+    yield bench.against_python(name, clone, why, runs=9, before=lambda: _shift_lines(bench, clone))
 
     listed = subprocess.run([*KNOWLEDGE, "list", "--path", _FILE, "--json"], cwd=clone, capture_output=True, check=True)
     capture = json.loads(listed.stdout)["captures"][0]
@@ -34,8 +34,8 @@ def figures(bench: Bench) -> Iterator[Figure]:
         "context": (["context", _FILE, "src/part8/module8.py"], 8),
     }
     for name, (words, aim) in commands.items():
-        cost = bench.cost(clone, [*KNOWLEDGE, *words], runs=15)
-        yield Figure(f"{name} among {size:,}", cost, "python", bench.python, aim if bench.scale == 1 else 2 * aim)
+        allowed = aim if bench.scale == 1 else 2 * aim
+        yield bench.against_python(f"{name} among {size:,}", clone, [*KNOWLEDGE, *words], runs=31, aim=allowed)
 
 
 def _add_rules(bench: Bench, clone: Path) -> None:

@@ -25,7 +25,7 @@ def figures(bench: Bench) -> Iterable[Figure]:
         command = [*KNOWLEDGE, "extract", "--transcript", str(path)]
         name = f"`extract --transcript`, {megabytes} MB from {agent}"
         yield Figure(name, bench.cost(repo, command), "parsing its JSON", baseline, most_megabytes=100)
-        yield Figure(f"{name}, nothing new", bench.cost(repo, command, runs=5), "`python -c pass`", bench.python)
+        yield bench.against_python(f"{name}, nothing new", repo, command, runs=5)
         path.unlink()
 
 
