@@ -28,6 +28,7 @@ from git_knowledge.lookup.context import Briefing
 from git_knowledge.model import KINDS, LINES, PROJECT, Capture, Evidence, Proposal, Skip, Wording
 from git_knowledge.project import Project, open_project
 from git_knowledge.prose.kinds import kind_for
+from git_knowledge.prose.prohibitions import is_forbidden
 from git_knowledge.prose.sentences import capitalised, sentences
 from git_knowledge.prose.tags import tags_for
 from git_knowledge.prose.titles import title_for
@@ -88,6 +89,7 @@ __all__ = [
     "headings",
     "hookimpl",
     "inert_markdown",
+    "is_forbidden",
     "is_off_limits",
     "is_ours",
     "kind_for",

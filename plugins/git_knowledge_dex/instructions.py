@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from git_knowledge.api import FUNCTION_WORDS, Files, Heading, KnowledgeError, headings
+from git_knowledge.api import FUNCTION_WORDS, Files, Heading, KnowledgeError, headings, is_forbidden
 from git_knowledge_dex.markup import fenced_lines
 from git_knowledge_dex.reading import read_markdown, require_no_conflict
 
@@ -24,11 +24,6 @@ _GENERATED = re.compile(r"(?i)generated\b.*\bdo not (?:edit|modify)|\bdo not (?:
 _APPENDIX = re.compile(
     r"(?i)\W*(?:(?:further|additional|useful|external|other|related) )?"
     r"(?:reading|references?|resources|links|see also|licen[cs]e|change ?log|credits|contacts?)\W*"
-)
-#: Under such a heading or lead-in, a rule would read as its opposite.
-_PROHIBITS = re.compile(
-    r"(?i)\b(?:never|don['’]?ts?|do not|must not|not to|not allowed|avoid|anti-?patterns?|forbidden|prohibited|banned"
-    r"|mistakes|bad (?:practices?|examples?)|non-?goals|out of scope|deprecated)\b|[❌🚫⛔]|禁止"
 )
 
 
@@ -125,7 +120,7 @@ class Instructions:
         above = (heading.title for heading in enclosing if heading is not self._title or len(enclosing) == 1)
         lead_in = next((line for line in reversed(self.lines[:at]) if not _IN_LIST.match(line)), "")
         is_label = lead_in.rstrip("*_ ").endswith(":") or lead_in.rstrip().endswith("**")
-        return any(map(_PROHIBITS.search, [*above, lead_in[:200] * is_label]))
+        return any(is_forbidden("", under=lead) for lead in (*above, lead_in * is_label))
 
     def _last_neutral_place(self, managed: Collection[int]) -> int:
         """The end of the file or else, going up, the end of the text above a heading."""

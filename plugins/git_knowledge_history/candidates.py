@@ -8,6 +8,7 @@ from functools import cache
 from itertools import chain
 from math import fsum, inf, log, sqrt
 
+from git_knowledge.api import is_forbidden
 from git_knowledge_history.cues import single_word_cues
 from git_knowledge_history.features import THEMES, Features, describe, describe_sort, topic_words
 from git_knowledge_history.paragraphs import GLANCE
@@ -64,7 +65,7 @@ class Scales:
         setting = describe_sort(passage) | setting
         if self._estimate(text, setting) < self.floor:
             return [Candidate(passage, features=setting, dropped=LOW_SCORE)]
-        reason = _reason_to_ignore(text)
+        reason = _reason_to_ignore(passage)
         weighed = [] if reason else [self.weigh_part(passage, each, setting) for each in selections(split(text))]
         return weighed or [Candidate(passage, dropped=reason or "no statement")]
 
@@ -92,7 +93,10 @@ def likeness(first: frozenset[str], second: frozenset[str]) -> float:
     return len(first & second) / sqrt((len(first) + 1) * (len(second) + 1))
 
 
-def _reason_to_ignore(text: str) -> str:
+def _reason_to_ignore(passage: Passage) -> str:
+    text = passage.text
+    if passage.is_item and any(is_forbidden(text, under=lead) for lead in (passage.heading, passage.lead)):
+        return "in a list of what not to do"
     if any(map(text.__contains__, _LICENCE_SIGNS)) and re.search(_LICENCE, text):
         return "licence"
     if "\ufffd" in text:

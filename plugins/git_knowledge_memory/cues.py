@@ -72,6 +72,7 @@ FLAWS = {
         r"\b(?:the following|as follows|do (?:this|that|so))\b",
         "以下|如下|上述|[:：,，]$",
     ),
+    "it goes on in a list": _any(r"\b(?:because|since|and|or|but|that|if|when|unless|to|of|the|are|is)$"),
     "it is a question": _any("[?？]$"),
     "it will not last": _any(
         r"\b(?:tbd|wip|for now|today|tomorrow|yesterday|this (?:session|week|sprint)|next (?:step|week)|maybe)\b",

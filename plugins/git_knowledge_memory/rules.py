@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from git_knowledge.api import sentences
+from git_knowledge.api import is_forbidden, sentences
 from git_knowledge_memory import cues
 from git_knowledge_memory.cues import Claim
 from git_knowledge_memory.passages import Passage
@@ -80,6 +80,9 @@ def _flaw(statement: str, passage: Passage) -> str:
         return "its section holds no standing rules"
     if cues.BINDING_LEAD_IN.search(passage.lead_in):
         return "it depends on the line that opens its list"
+    leads = (*passage.headings[-1:], passage.lead_in) if passage.is_item else ()
+    if any(is_forbidden(statement, under=lead) for lead in leads):
+        return "it is in a list of what not to do"
     prose = _without_code(statement)
     return next((flaw for flaw, cue in cues.FLAWS.items() if cue.search(prose)), "")
 

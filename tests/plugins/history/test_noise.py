@@ -187,3 +187,14 @@ def test_a_corrected_number_makes_an_old_sentence_new(repo):
         [capture] = repo.json("extract", span, "--dry-run")["captures"]
         assert "128 bytes" in capture["statement"]
         assert [item["commit"] for item in capture["evidence"]] == [fix]
+
+
+@pytest.mark.parametrize("lead", ["## Don't", "Never:", "In production you must not:", "## To avoid lost uploads"])
+def test_an_item_in_a_list_of_what_not_to_do_is_not_taken_for_advice(repo, statements, lead):
+    order = "Run `make migrate` first, because otherwise it drops tables."
+    warning = "Never edit `schema.sql` by hand, because the next build overwrites it."
+    repo.commit("Guide", {"CONTRIBUTING.md": f"{lead}\n\n- {order}\n- {warning}\n"})
+
+    found = " ".join(statements("--threshold", "0"))
+
+    assert warning in found and (order in found) == ("avoid" in lead)

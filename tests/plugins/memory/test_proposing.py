@@ -196,3 +196,17 @@ def test_an_approved_stronger_source_outranks_a_later_handoff_while_it_stands(ki
     assert [skip["reason"] for skip in kiln.json("extract", "--files", "docs/handoff/h.md")["skipped"]] == ["outranked"]
     kiln.commit("Drop it", {"docs/current/a.md": "Nothing.\n"})
     assert len(kiln.json("extract", "--files", "docs/handoff/h.md")["captures"]) == 1
+
+
+def test_an_item_that_needs_its_list_is_left_out(repo):
+    document = (
+        "# Guide\n\n## Don't\n\n- Always commit generated files, because they must be rebuilt on each platform.\n"
+        "- Never edit `schema.sql` by hand, because the next build overwrites it.\n\n## Rules\n\nNever:\n\n"
+        "- Run `make migrate` against production, because it must drop tables.\n\n## Choices\n\n"
+        "- Decision: we chose gRPC over REST because\n  - streaming\n  - types\n"
+    )
+    repo.commit("Guide", {"CONTRIBUTING.md": document})
+
+    (capture,) = repo.json("extract", "--files", "CONTRIBUTING.md", "--threshold", "0")["captures"]
+
+    assert capture["statement"].startswith("Never edit `schema.sql`")
