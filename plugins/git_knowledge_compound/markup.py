@@ -164,7 +164,9 @@ class Document:
     def _insert(self, place: int, lines: Sequence[str], blank: int) -> None:
         self.lines[place:place] = lines
         if place + blank in _hidden(self.text):
-            raise KnowledgeError(f"{self.path} has a code fence or a comment that is never closed", "close it")
+            opening = next(block for block in blocks(self.text) if block.start <= place + blank < block.end)
+            what = "code fence" if opening.kind == "fence" else "comment"
+            raise KnowledgeError(f"{self.path}:{opening.start + 1} opens a {what} that is never closed", "close it")
 
     def require(self, name: str, title: str, within: Heading | None = None) -> Heading:
         """The section that matches a pattern, which is added with this title if there is none."""

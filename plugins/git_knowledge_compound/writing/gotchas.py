@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from git_knowledge.api import Capture, Heading, Holding, contradictions
@@ -113,10 +114,19 @@ def update(document: Document, capture: Capture, holding: Holding, *, reword: bo
         if item.capture == capture.id:
             end = item.end
             if reword and item.fields.get("claim") == holding.statement:
-                end = write_field(document.lines, item.start, end, "claim", quoted(capture.statement))
+                for key, value in _reworded_fields(item, capture).items():
+                    end = write_field(document.lines, item.start, end, key, value)
             status = _STATUS_OF.get(capture.status, "RETIRED")
             if holding.status != _MEANING_OF.get(status, "approved"):
                 write_field(document.lines, item.start, end, "status", status)
+
+
+def _reworded_fields(item: Gotcha, capture: Capture) -> dict[str, str]:
+    """The claim, and each field that was drawn from the old one and has not been edited since."""
+    claim, fields = item.fields["claim"], item.fields
+    was, now = (fields_for(replace(capture, statement=text), "", "") for text in (claim, capture.statement))
+    changed = {key: now[key] for key in fields if was.get(key) == quoted(fields[key]) != now[key]}
+    return changed | {key: now["claim"] for key in ("claim", "do_instead") if fields.get(key) == claim}
 
 
 def refresh(document: Document, capture_id: str, claim: str, day: str) -> None:

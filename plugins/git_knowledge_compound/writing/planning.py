@@ -88,6 +88,8 @@ class Planner:
         capture = entry.capture
         reword = capture.status == "approved" and not entry.edited and holding.statement != capture.statement
         status = "superseded" if capture.status == "rejected" else capture.status
+        if role_of(capture) is Role.SPEC and (entry.fresh or (status == "superseded" and self._is_in_spec(capture))):
+            self._project.console.warn(f"{capture.id} has changed the spec already; correct .dps/spec/ by hand")
         if holding.path == self._layout.wiki or (not reword and holding.status == status):
             return
         for path in self._layout.gotcha_files:
@@ -96,6 +98,11 @@ class Planner:
                 if capture.id in marked_ids(document.text):
                     gotchas.update(document, capture, holding, reword=reword)
                     context.update(document, capture, reword=reword)
+
+    def _is_in_spec(self, capture: Capture) -> bool:
+        words = capture.statement.partition(": ")[2] or capture.statement
+        texts = (self.workspace.document(path).text for path in SPEC_FILES)
+        return any(words in text or capture.id in marked_ids(text) for text in texts)
 
     def _add(self, entry: Entry) -> None:
         capture, role = entry.capture, role_of(entry.capture)

@@ -167,3 +167,15 @@ def test_text_stays_text(kiln, repo):
     assert "<img" not in html and "<a " not in html and html.count("<h2>") == 4
     assert gotchas_in(kiln.read("CONTEXT.md"))[0]["claim"] == text.format("risk")
     assert kiln.is_settled()
+
+
+def test_a_reworded_gotcha_takes_its_cause_and_remedy_along_unless_they_were_edited(kiln, repo):
+    kiln.cycle("storm", retrospective=["We missed the storm because we read only code, so trace one failure."])
+    (capture,) = repo.captures("--kind", "lesson")
+    kiln.write("CONTEXT.md", kiln.read("CONTEXT.md").replace('"We read only code."', '"Haste."'))
+
+    repo.run("edit", capture["id"], "--statement", "We missed the storm because logs lag, so never trace by hand.")
+    kiln.approve(capture)
+
+    (gotcha,) = gotchas_in(kiln.read("CONTEXT.md"))
+    assert (gotcha["root_cause"], gotcha["do_instead"]) == ("Haste.", "Never trace by hand.")

@@ -115,3 +115,14 @@ def test_a_spec_that_was_frozen_meanwhile_is_left_alone(kiln, repo):
     assert "status is SUPERSEDED" in kiln.approve(*captures).err
     assert not repo.git("status", "--porcelain", ".dps")
     assert kiln.is_settled()
+
+
+def test_a_change_that_is_taken_back_is_pointed_out_until_the_spec_is_corrected(kiln, repo):
+    kiln.spec()
+    kiln.cycle("retry", retrospective=["Assuming: clients retry at most five times."])
+    (capture,) = (item for item in repo.captures() if "ASSUMING" in item["statement"])
+    assert "by hand" in kiln.approve(capture).err
+    repo.run("reject", capture["id"])
+    assert "by hand" in repo.run("apply", "--yes").err
+    repo.write(".dps/spec/BLUEPRINT.md", repo.read(".dps/spec/BLUEPRINT.md").replace("five", "nine"))
+    assert "by hand" not in repo.run("apply", "--yes").err
