@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -39,13 +41,20 @@ def timestamp() -> str:
     return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
+def _with_value(text: str, key: str, value: object) -> str:
+    """A key that is missing goes first, laid out as the first one is."""
+    if found := re.search(rf'"{key}"\s*:\s*("[^"]*"|[\w.+-]+)', text):
+        return text[: found.start(1)] + json.dumps(value) + text[found.end(1) :]
+    return re.sub(r"\{(\s*)", lambda opening: f'{opening[0]}"{key}": {json.dumps(value)},{opening[1]}', text, count=1)
+
+
 class Config:
     """Raises `KnowledgeError` for a file that it cannot understand, since that file may be asking for silence."""
 
     def __init__(self, files: Files) -> None:
         self.path = next(filter(files.exists, CONFIG_FILES), CONFIG_FILES[0])
         text = files.read(self.path)
-        self.exists = text is not None
+        self.exists, self._text = text is not None, text or ""
         self._stored = self._parse(text) if text and text.strip() else dict(_DEFAULTS)
         self._values = {**_DEFAULTS, **{key: value for key, value in self._stored.items() if value is not None}}
         self._check()
@@ -67,8 +76,14 @@ class Config:
         return int(self._values[key])
 
     def changed(self, values: dict[str, Any]) -> Edit:
-        """Other keys, and their order, are kept."""
-        return Edit(self.path, json.dumps({**self._stored, **values}, indent=2, ensure_ascii=False) + "\n")
+        """Only those values change. A file in which they cannot be found so is laid out afresh."""
+        wanted, text = {**self._stored, **values}, self._text
+        for key, value in values.items():
+            text = _with_value(text, key, value)
+        with suppress(ValueError):
+            if json.loads(text) == wanted:
+                return Edit(self.path, text)
+        return Edit(self.path, json.dumps(wanted, indent=2, ensure_ascii=False) + "\n")
 
     def with_mode(self, mode: str, cooldown: int | None = None) -> Edit:
         if cooldown is not None:

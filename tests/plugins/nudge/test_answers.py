@@ -119,3 +119,10 @@ def test_every_answer_at_the_prompt(nudge, keys, field, value):
     nudge.confuse()
     assert "True: The column of `pots` is named `authorId`" in at_a_terminal(nudge.repo, keys)
     assert nudge.status()[field] == value
+
+
+def test_only_our_values_change_in_the_settings(nudge):
+    nudge.repo.write(nudge.CONFIG, '{\n    "mode" : "normal",\n    "enabled": true,\n    "team": ["a", "\\u00e9"]\n}')
+    nudge.repo.run("nudge", "mode", "silent")
+    rest = '"mode" : "silent",\n    "enabled": true,\n    "team": ["a", "\\u00e9"]\n}'
+    assert nudge.repo.read(nudge.CONFIG) == '{\n    "promptCooldownMinutes": 30,\n    ' + rest
