@@ -42,7 +42,8 @@ def entries_in(text: str, path: str, bucket: str) -> list[Item]:
     starts = [place for place in range(_after_rule(lines), len(lines)) if _ENTRY.match(lines[place])]
     entries = []
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        parts = re.split(_DASH if _DASH in lines[start] else " (?:–|--?) ", lines[start][4:].strip(), maxsplit=3)
+        words = lines[start][4:].replace("\xa0", " ").strip()
+        parts = re.split(_DASH if _DASH in words else " (?:–|--?) ", words, maxsplit=3)
         day = day_in(parts[0])
         *labels, title = parts[1:] if day and len(parts) > 1 else parts
         kind = labels.pop().lower() if labels and _is_kind(labels, bucket) else bucket

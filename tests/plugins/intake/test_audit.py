@@ -227,3 +227,10 @@ def test_any_text_reads_back_and_leaves_no_trace_when_removed():
             read = entries_in(new, "backlog.md", bucket)[-1]
             assert without_entry(new, read) == old
         assert (read.wording.statement, read.bucket, read.id) == (text, bucket, "0123456789ab")
+
+
+def test_no_break_spaces_in_a_heading_change_nothing():
+    clean = "---\n\n### 2026-03-02 — kiln — reference — Bugs are in Linear\nSee there.\n"
+    pasted = clean.replace(" ", "\xa0", 10)
+    assert entries_in(pasted, "backlog.md", "feedback") == entries_in(clean, "backlog.md", "feedback")
+    assert entries_in(pasted, "backlog.md", "feedback")[0].bucket == "reference"
