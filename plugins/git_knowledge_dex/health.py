@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from git_knowledge.api import Filter, Finding, Project, count
+from git_knowledge.api import Finding, Project, count
 from git_knowledge_dex.formats import LEARNING
 from git_knowledge_dex.instructions import BUDGET
 from git_knowledge_dex.layout import AGENTS_DOCS, discover
-from git_knowledge_dex.rulebook import RETIRED, Rulebook
+from git_knowledge_dex.rulebook import Rulebook, doubtful
 from git_knowledge_dex.shelf import Shelf
 
 
 def retired_rules(project: Project, book: Rulebook) -> list[str]:
-    """The captures that are stale, disputed, superseded or rejected, and still have a rule."""
-    retired = project.captures(Filter(statuses=RETIRED, applying=True))
+    """The captures that no longer stand approved, and still have a rule."""
+    retired = doubtful(project, book)
     paths = Shelf(project.files()).paths_by_capture(project) if retired else {}
     return sorted(item.id for item in retired if book.place(item.id, paths.get(item.id)))
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from git_knowledge.api import Capture, Edit, Entry, Files, Holding, Project
+from git_knowledge.api import Capture, Edit, Entry, Files, Holding, Project, marked_ids
 from git_knowledge_dex.document import Document
 from git_knowledge_dex.formats import FORMAT_OF_KIND
 from git_knowledge_dex.layout import discover, free_path
@@ -36,6 +36,7 @@ class Planner:
         for entry in self._entries:
             if entry.holding:
                 self._update(entry, entry.holding)
+        self._warn_of_copies()
         written = [(entry.capture, self._paths[entry.capture.id]) for entry in new]
         if new and new[0].fresh and self._project.ignored([path for _, path in written]):
             self._console.warn(f"git ignores {self._layout.docs}/, so nobody else will get these documents")
@@ -44,6 +45,14 @@ class Planner:
     @cached_property
     def _shelf(self) -> Shelf:
         return Shelf(self._files)
+
+    def _warn_of_copies(self) -> None:
+        """Two people can each write a capture's document, under different names, and then merge."""
+        kept = {entry.capture.id: entry.holding.path for entry in self._entries if entry.holding}
+        for path, (text, _) in self._shelf.texts.items() if kept else ():
+            for capture in marked_ids(text)[:1]:
+                if kept.get(capture, path) != path and self._shelf.document(path).stamp.capture == capture:
+                    self._console.warn(f"{path} repeats {kept[capture]}, and is not kept up to date; delete one")
 
     def _create(self, entry: Entry) -> None:
         capture = entry.capture

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from git_knowledge.api import Capture, Edit, Entry, Files, Filter, KnowledgeError, Project
+from git_knowledge.api import Capture, Edit, Entry, Files, KnowledgeError, Project
 from git_knowledge_dex.document import Document
 from git_knowledge_dex.editing import claimed
 from git_knowledge_dex.offers import Offers, change_of_kind
 from git_knowledge_dex.promotion import Promoter
-from git_knowledge_dex.rulebook import RETIRED, Rulebook
+from git_knowledge_dex.rulebook import Rulebook, doubtful
 from git_knowledge_dex.stamp import PROMOTED, WITHDRAWN
 
 
@@ -46,7 +46,7 @@ class RulePlanner:
         # A document that was deleted or edited by hand has no entry, but its rule must not outlive its capture.
         strays = self._book.captures() - {entry.capture.id for entry in self._entries}
         if strays and not self._is_approval:
-            for capture in self._project.captures(Filter(statuses=RETIRED, applying=True)):
+            for capture in doubtful(self._project, self._book):
                 if capture.id in strays:
                     self._retire(capture, None)
         return self._book.edits()
@@ -57,8 +57,9 @@ class RulePlanner:
 
     @cached_property
     def _book(self) -> Rulebook | None:
-        """None if the instructions file cannot be read, which must not keep documents from being written."""
+        """None if the instructions file is unreadable or in conflict. Documents are written all the same."""
         with suppress(KnowledgeError):
+            self._promoter.book.instructions.require_no_conflict()
             return self._promoter.book
         return None
 
@@ -67,11 +68,11 @@ class RulePlanner:
         return Offers(self._console, self._promoter, [entry.capture for entry in self._entries if not entry.holding])
 
     def _retire(self, capture: Capture, path: str | None) -> bool:
-        """Whether the rule went. A stale or disputed one may well still hold, so its removal is only offered."""
+        """Whether the rule went. One that is merely in doubt may well hold, so its removal is only offered."""
         book, successor = self._book, capture.superseded_by
         if not book or not book.place(capture.id, path):
             return False
-        removed = capture.status not in ("stale", "disputed") and book.remove(capture.id, path)
+        removed = capture.status in ("superseded", "rejected") and book.remove(capture.id, path)
         if place := book.place(capture.id, path):
             problem = f"the rule at {place} is {capture.status}, but agents still read it"
             self._console.warn(f"{problem}; `git knowledge dex demote {capture.id}` removes it")

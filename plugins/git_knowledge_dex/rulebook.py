@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from git_knowledge.api import Capture, Edit, Files, KnowledgeError
+from git_knowledge.api import Capture, Edit, Files, Filter, KnowledgeError, Project
 from git_knowledge_dex.conflicts import with_both_sides
 from git_knowledge_dex.instructions import Instructions, read_instructions
 from git_knowledge_dex.layout import AGENTS_DOCS, CLAUDE_DOCS, INSTRUCTION_FILES, Layout
@@ -83,6 +83,16 @@ class Rulebook:
         with suppress(KnowledgeError):
             return rule.path == path or self._files.real_path(rule.path) == path
         return False
+
+
+def doubtful(project: Project, book: Rulebook) -> list[Capture]:
+    """The captures that should have no rule: those that are retired, and those with one whose approval was undone."""
+    found = project.captures(Filter(statuses=RETIRED, applying=True))
+    for capture_id in sorted(book.captures()):
+        with suppress(KnowledgeError):
+            capture = project.capture(capture_id)
+            found += [capture] * (capture.status == "staged" and not capture.targets)
+    return found
 
 
 def _files_with_rules(files: Files, layout: Layout) -> list[Instructions]:

@@ -184,3 +184,24 @@ def test_a_rule_keeps_its_path_through_a_symlinked_folder(repo, dex):
     (repo.path / ".claude/docs").symlink_to("../notes")
     dex.approved(promote=True)
     assert dex.drift() == []
+
+
+def test_a_rule_whose_approval_was_undone_is_pointed_out(repo, dex, promoted):
+    repo.git("stash", "--include-untracked")
+    repo.run("undo")
+    repo.git("stash", "pop")
+    assert "is staged, but agents still read it" in repo.run("apply", "--check").err
+    repo.run("dex", "demote", "--yes")
+    assert repo.read("CLAUDE.md") == BEFORE
+
+
+def test_a_rule_inside_a_conflict_is_left_alone(repo, dex, promoted):
+    conflicted = f"<<<<<<< HEAD\n{repo.read('CLAUDE.md')}\n=======\nTheirs.\n>>>>>>> topic\n"
+    repo.write("CLAUDE.md", conflicted)
+    dex.reworded(promoted, "--statement", dex.OTHER)
+    assert repo.read("CLAUDE.md") == conflicted and dex.OTHER in dex.text
+
+
+def test_a_second_document_of_one_capture_is_pointed_out(repo, dex, promoted):
+    repo.write(dex.path.replace(".md", "-again.md"), dex.text)
+    assert "is not kept up to date" in repo.run("apply", "--check", status=None).err
