@@ -25,3 +25,10 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     return "".join(f"did you mean {name}?" for name in get_close_matches(typed, known, 1))
+
+
+def require_lists(**arguments: object) -> None:
+    """A bare string would pass for a list of its letters, and give a wrong answer without a word."""
+    for name, value in arguments.items():
+        if isinstance(value, str):
+            raise UsageError(f"{name} must be a list, not a string", f"write [{value!r}]")

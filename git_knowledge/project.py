@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from git_knowledge.console import Console
 from git_knowledge.contracts import Cycle, Edit, Holding, Outcome, Source, Verification
 from git_knowledge.edits.files import CommittedFiles, Files
+from git_knowledge.errors import require_lists
 from git_knowledge.git import ranges
 from git_knowledge.git.history import Commit, read_commits
 from git_knowledge.git.trees import TreeEntry, regular_files
@@ -113,6 +114,7 @@ class Project:
 
     def tree(self, revision: str, paths: Sequence[str] = ()) -> list[TreeEntry]:
         """The regular files of a commit, or those of them in `paths`."""
+        require_lists(paths=paths)
         return regular_files(self._repo, self._repo.commit(revision), paths)
 
     def blob(self, name: str) -> bytes | None:
@@ -125,6 +127,7 @@ class Project:
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
         """Those of the paths that git ignores."""
+        require_lists(paths=paths)
         return self._repo.ignored(paths)
 
     # Reading knowledge
@@ -153,6 +156,7 @@ class Project:
         """What an agent needs before touching some paths, within a budget of tokens. `only` restricts it by id."""
         from git_knowledge.lookup.context import context
 
+        require_lists(paths=paths, only=only)
         return context(self._session, paths, budget, only)
 
     def verify(self, captures: Sequence[Capture]) -> list[Verification]:
@@ -252,6 +256,7 @@ class Project:
         """
         from git_knowledge.review.approval import Approval, approve
 
+        require_lists(to=to)
         approvals = [Approval(capture, to, options or {}) for capture in captures]
         return approve(self._session, approvals, by=by, write=write, revision=revision).paths
 
@@ -287,6 +292,7 @@ class Project:
         """Records what a plugin's files already hold as approved captures. No file changes."""
         from git_knowledge.outputs.importing import import_holdings
 
+        self._session.outputs.require([plugin])
         return import_holdings(self._session, plugin)
 
     def show_outcome(self, outcome: Outcome) -> None:
@@ -320,6 +326,7 @@ class Project:
         """Commits just these files, leaving whatever else is staged as it is. Only do so when the user asks."""
         from git_knowledge.git.contents import commit_only
 
+        require_lists(paths=paths)
         commit_only(self._repo.git, paths, message)
         self.refresh()
         return self._repo.commit("HEAD")

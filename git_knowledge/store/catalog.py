@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from git_knowledge.errors import KnowledgeError
+from git_knowledge.errors import KnowledgeError, UsageError, require_lists
 from git_knowledge.git.process import encode
-from git_knowledge.model import Capture
+from git_knowledge.model import KINDS, STATUSES, Capture
 from git_knowledge.store.index import SHOWN, label
-from git_knowledge.store.state import VISIBLE, State, Viewpoint, view
+from git_knowledge.store.state import VISIBLE, State, Viewpoint, current_flags, view
 from git_knowledge.store.store import Store
 
 #: What `list` shows unless it is told otherwise.
@@ -38,6 +38,12 @@ class Filter:
     applying: bool = False
     #: Whether captures from conversations count.
     private: bool = False
+
+    def __post_init__(self) -> None:
+        require_lists(**vars(self))
+        for names, known in ((self.statuses, STATUSES), (self.kinds, KINDS)):
+            for name in set(names).difference(known):
+                raise UsageError(f"{name!r} is not one of {', '.join(known)}")
 
 
 class Catalog:
@@ -146,6 +152,8 @@ class Catalog:
     def _has_capture(self, capture_id: str) -> bool:
         state = self._index.states([capture_id]).get(capture_id)
         if state is None or state.status == "rejected" or self._succeeds_itself(state):
+            return False
+        if any(flag.cause == "reverted" for flag in current_flags(state, self.viewpoint)):
             return False
         return any(map(self._has_commit, state.commits)) if state.commits else state.status in VISIBLE
 

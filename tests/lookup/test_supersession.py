@@ -19,3 +19,16 @@ def test_captures_that_supersede_each_other_in_a_ring_all_stand(kiln, know, ids,
     kiln.run("pull")
     for command in (["list"], ["why", "src/fire.py"], ["context", "src/fire.py"]):
         assert sorted(ids(*command)) == sorted(ring)
+
+
+def test_reverting_a_successor_brings_the_old_rule_back(kiln, know, ids):
+    kiln.git("remote", "add", "origin", str(kiln.clone("origin.git", "--bare").path))
+    old = know("Fire it with wood.")
+    kiln.commit("Write it down")
+    moved = kiln.commit("Move to gas", {"fuel": "gas\n"})
+    new = know("Light the gas burner.", "--cite", "fuel:1", "--scope", "project")
+    kiln.run("supersede", old, new)
+    assert ids("context") == [new]
+    kiln.git("revert", "--no-edit", moved)
+    kiln.run("pull")
+    assert ids("context") == [old]
