@@ -37,10 +37,11 @@ switched_on() { [ "$(git config --type=bool "knowledge.hooks.$gk_name")" != fals
 rebasing() { [ -d "$git_dir/rebase-merge" ] || [ -d "$git_dir/rebase-apply" ]; }
 stamp() { git for-each-ref --format='%(objectname)' refs/knowledge/ refs/knowledge-remotes/ "$@" | cksum; }
 
-# Reads revisions. Every commit with a capture has a note, and if git cannot tell, Python must.
+# Reads revisions. Every commit with a capture has a note, perhaps only just fetched. If git cannot tell, Python must.
 have_captures() {
-  git rev-parse --quiet --verify refs/notes/knowledge >/dev/null || return 1
-  notes=$(git log --no-show-signature --no-notes --notes=refs/notes/knowledge --format=%N "$@" --stdin --) || return 0
+  shown=$(git for-each-ref --format='--notes=%(refname)' refs/notes/knowledge 'refs/notes/remotes/*/knowledge')
+  [ -n "$shown" ] || return 1
+  notes=$(git log --no-show-signature --no-notes $shown --format=%N "$@" --stdin --) || return 0
   [ -n "$notes" ]
 }
 

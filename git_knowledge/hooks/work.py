@@ -19,7 +19,7 @@ from git_knowledge.merges.mainline import main_name
 from git_knowledge.rewrites.matching import named_sources
 from git_knowledge.rewrites.relink import Rewrite
 from git_knowledge.rewrites.reported import follow_reported
-from git_knowledge.rewrites.search import follow_rewrites
+from git_knowledge.rewrites.search import flag_if_reverted, follow_rewrites
 from git_knowledge.session import Session
 from git_knowledge.settings import CYCLE_LIMIT, CYCLES_PER_HOOK, REMOTE
 from git_knowledge.text import count
@@ -112,19 +112,20 @@ WORK: dict[str, Callable[[Session, Sequence[str], str], Done]] = {
 
 def _catch_up(session: Session, squashed: dict[str, str] | None = None) -> Done:
     """Links first, so that extraction meets a squashed branch's captures as known."""
-    done = Done(_reverted(follow_rewrites(session).flagged))
+    flagged = follow_rewrites(session).flagged
     if session.repo.branch() != main_name(session):
-        return done
+        return Done(_reverted(flagged))
     from git_knowledge.merges.cycles import catch_up
 
     template = Source(kind="cycle", limit=session.settings.get(CYCLE_LIMIT))
     progress = catch_up(session, template, session.settings.get(CYCLES_PER_HOOK), squashed)
+    news = []
     if progress.outcome.added:
-        done.news.append(f"staged {count(len(progress.outcome.added), 'capture')} (git knowledge review)")
+        news.append(f"staged {count(len(progress.outcome.added), 'capture')} (git knowledge review)")
+        flagged = [*flagged, *flag_if_reverted(session, [capture.id for capture in progress.outcome.added])]
     if progress.left:
-        done.news.append(f"{count(progress.left, 'merge')} not read yet (git knowledge extract --merged)")
-    done.settled = not progress.left
-    return done
+        news.append(f"{count(progress.left, 'merge')} not read yet (git knowledge extract --merged)")
+    return Done([*_reverted(flagged), *news], settled=not progress.left)
 
 
 def _reverted(flagged: Sequence[str]) -> list[str]:

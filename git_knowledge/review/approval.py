@@ -69,6 +69,8 @@ def _recitations(session: Session, captures: Sequence[Capture], revision: str | 
     there = catalog.by_ids([capture.id for capture in captures if not capture.private])
     for found in verify(session, [capture for capture in there if capture.applies], revision):
         capture, disturbed = found.capture, found.citation in DISTURBED
+        if capture.flag == "reverted" and not capture.targets:
+            session.console.warn(f"{capture.id} comes from a commit that was reverted")
         if capture.flag or found.citation == "moved" or (disturbed and (capture.approver or capture.targets)):
             due[capture.id] = reconfirmation(session, found)._replace(viewpoint=catalog.viewpoint)
         elif disturbed:

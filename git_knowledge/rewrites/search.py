@@ -84,6 +84,16 @@ def follow_rewrites(session: Session) -> Relinked:
     return Relinked(relinked, flagged)
 
 
+def flag_if_reverted(session: Session, ids: Collection[str]) -> list[str]:
+    """For captures that were staged since the last search, from work that it knows to be reverted."""
+    index = session.store.index
+    if (searched := index.meta("rewrites")) is None:
+        # Without a record, there was no search.
+        return follow_rewrites(session).flagged
+    reverts = _Searched(**json.loads(searched)).reverts
+    return mark_reverts(session, list(index.states(ids).values()), reverts) if reverts else []
+
+
 def _changed_since(session: Session, old: str | None, new: str) -> list[str]:
     store = session.store
     if old == new:

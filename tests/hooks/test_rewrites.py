@@ -117,3 +117,26 @@ def test_an_abandoned_squash_links_nothing(topic):
     topic.git("reset", "--hard")
     topic.commit("Upload another way", {"upload.py": "stream()\n"})
     assert commits(topic) == [None] * 2
+
+
+def test_a_pick_straight_after_a_fetch(topic, origin):
+    other = origin.clone("other")
+    other.run("init")
+    topic.git("push", "origin", "topic")
+    other.git("fetch")
+    other.commit("Diverge", {"other.py": "2\n"})
+    other.git("cherry-pick", "origin/topic")
+    assert commits(other) == [head(other)] * 2
+
+
+@pytest.mark.parametrize("has_record", [False, True])
+def test_work_that_arrives_with_its_revert_is_flagged_at_once(ready, origin, has_record):
+    if has_record:
+        ready.run("reject", ready.add(BARE))
+    server = origin.clone("server")
+    server.commit("Order the writes", {"upload.py": "# Decision: Write the manifest before the chunks.\nwrite()\n"})
+    server.git("revert", "--no-edit", "HEAD")
+    server.git("push")
+    assert "a revert affects 1 capture" in ready.spawn("git", "pull").err
+    (capture,) = ready.captures()
+    assert "a commit that was reverted" in ready.run("approve", capture["id"], "--yes").err
