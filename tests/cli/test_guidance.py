@@ -183,3 +183,16 @@ def test_a_report_on_an_empty_range_says_so(repo):
 @pytest.mark.parametrize("words", [["-h"], ["dex", "-h"]])
 def test_help_fits_a_terminal(repo, words):
     assert max(map(len, repo.run(*words).out.splitlines())) <= 80
+
+
+def test_what_a_branch_would_change_on_main_is_pointed_out(repo):
+    assert "main too" not in repo.run("add", "Use pnpm, never npm.").err
+    (shared,) = repo.captures()
+    repo.run("approve", shared["id"], "--no-write")
+    repo.git("switch", "-qc", "topic")
+    assert "applies on main too" in repo.run("add", "Keep the cache under 100 entries.").err
+    repo.commit("Work")
+    assert "main too" not in repo.run("add", "Flush the queue before closing it.").err
+    assert "every branch, main too" in repo.run("edit", shared["id"], "--statement", "Use pnpm 10.").err
+    assert "Use pnpm, never npm." in repo.run("show", shared["id"]).out
+    assert repo.json("show", shared["id"])["other_statements"] == ["Use pnpm, never npm."]

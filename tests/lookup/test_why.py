@@ -129,6 +129,7 @@ def test_a_renamed_file_is_known_by_its_new_name(kiln, know, ids):
     know("Sieve the glaze twice.", "--cite", "src/glaze/mix.py:2-4")
     kiln.git("mv", "src/fire.py", "burn.py")
     assert ids("why", "burn.py") == ids("why", "burn.py:3") == ids("context", "burn.py") == [capture]
+    assert "no such file" in kiln.run("verify", "--path", "bun.py").err
     kiln.commit("Rename")
     for command in (["verify"], ["list"], ["search", "pots"], ["why", "burn.py"]):
         assert ids(*command, "--path", "burn.py") == [capture]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from git_knowledge.display.captures import show_full, show_lookalikes
+from git_knowledge.display.captures import show_fact, show_full, show_lookalikes
 from git_knowledge.gate.lookalikes import lookalikes
 from git_knowledge.session import Session
+from git_knowledge.store.state import as_wording
 
 PAGED = True
 
@@ -21,8 +22,12 @@ def run(session: Session, args: Namespace) -> None:
     (capture,) = session.catalog.views([state])
     related = lookalikes(session, capture)
     history = [{"type": step.type, "by": step.by, "at": step.at} for step in state.history]
-    console.data({**capture.to_json(), "history": history, "related": [item._asdict() for item in related]})
+    others = sorted({as_wording(wording).statement for wording in state.wordings.values()} - {capture.statement})
+    more = {"history": history, "related": [item._asdict() for item in related], "other_statements": others}
+    console.data({**capture.to_json(), **more})
     show_full(console, capture)
+    for statement in others:
+        show_fact(console, "Was", statement, "dim")
     if related:
         console.out()
     show_lookalikes(console, related)

@@ -59,8 +59,8 @@ def _show_withheld(session: Session, withheld: list[str]) -> None:
     if kept := len(withheld) - len(lost):
         show_fact(session.console, "Kept here", f"{count(kept, 'capture')}, until the commits are pushed")
     for capture_id in lost:
-        text = f"{capture_id} is approved, but no branch has its commit; `add` its statement again to tie it here"
-        show_fact(session.console, "Stranded", text)
+        cure = "if `sync` finds no rewrite, `add` its statement again, with any --cite, to tie it here"
+        show_fact(session.console, "Stranded", f"{capture_id} is approved, but no branch has its commit; {cure}")
 
 
 def _show_steps(

@@ -5,6 +5,7 @@ It changes nothing without --mark. It exits with 1 if the lines of approved know
 
 from __future__ import annotations
 
+import os
 import re
 from argparse import ArgumentParser, Namespace
 from collections import Counter
@@ -48,6 +49,9 @@ def run(session: Session, args: Namespace) -> int:
     failed = [item for item in found if item.citation in DISTURBED and item.capture.status in ("approved", "stale")]
     if revision is None:
         _note_uncommitted(session, found)
+    for path in args.path if args.path and not found else ():
+        missing = "" if os.path.lexists(path) else ", and there is no such file or folder"
+        session.console.warn(f"nothing was verified: no such capture cites {path} as committed{missing}")
     if args.mark and not marked:
         session.console.note("There was nothing to mark.")
     _advise(session, found, failed, marked)
