@@ -23,8 +23,8 @@ def why(session: Session, path: str, line: int | None = None, wanted: Filter | N
         return []
     candidates = Candidates(session, session.head, wanted)
     found = candidates.citing([path])
-    if not found:
-        (path,) = as_committed(session, [path])
+    if not found and (committed := as_committed(session, [path])[0]) != path:
+        path = committed
         found = candidates.citing([path])
     if not found and not os.path.lexists(os.path.join(session.repo.root or "", path)):
         found = candidates.citing([path], here=False)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from git_knowledge.citations.follow import follow
 from git_knowledge.citations.verify import HOLDING
 from git_knowledge.git.graph import Node, walk
 from git_knowledge.git.repository import Repository
@@ -101,11 +102,11 @@ def _was_said_by(state: State, effect: Mapping[str, int]) -> bool:
 
 def _cites_other_lines(repo: Repository, state: State, revert: str, effect: Mapping[str, int]) -> bool:
     """Whether it cites lines, and the revert leaves them all as they were."""
-    from git_knowledge.citations.follow import follow
-
     cited = [item for anchor in state.anchors if effect.get(anchor.commit or "", 0) > 0 for item in anchor.items()]
+    if not any(item.path for item in cited):
+        return False
     before, after = (follow(repo, cited, commit) for commit in (repo.resolve(f"{revert}^") or revert, revert))
-    return any(item.path for item in cited) and all(
+    return all(
         now.citation in HOLDING or (now.citation, now.diff) == (was.citation, was.diff)
         for was, now in zip(before, after, strict=True)
     )
