@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from git_knowledge.contracts import Holding, Output
@@ -25,6 +25,10 @@ def locator(holding: Holding) -> str:
     return f"{holding.path}#{holding.name}" if holding.name else holding.path
 
 
+def hint_at_output(typed: str, known: Collection[str]) -> str:
+    return did_you_mean(typed, known) or f"there are: {', '.join(known)}"
+
+
 class Outputs:
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -43,8 +47,7 @@ class Outputs:
             if broken := self._session.plugins.broken.get(name):
                 raise broken
             if name not in self.declared:
-                hint = did_you_mean(name, self.declared) or f"there are: {', '.join(self.declared)}"
-                raise KnowledgeError(f"there is no output plugin named {name}", hint)
+                raise KnowledgeError(f"there is no output plugin named {name}", hint_at_output(name, self.declared))
 
     def can_write(self, name: str) -> bool:
         """Whether the plugin is here. It warns if not."""

@@ -15,6 +15,7 @@ from git_knowledge.display.verdicts import show_written
 from git_knowledge.errors import KnowledgeError, UsageError, did_you_mean
 from git_knowledge.gate.secrets import redact
 from git_knowledge.outputs.planning import write_edits
+from git_knowledge.outputs.registry import hint_at_output
 from git_knowledge.session import Session
 from git_knowledge.settings import OUTPUTS, TEAM_FILE, Setting, parse_setting, with_team_setting
 
@@ -54,8 +55,7 @@ def _check_outputs(session: Session, names: Sequence[str]) -> None:
     declared = session.plugins.offering("knowledge_output")
     for name in names:
         if name not in declared:
-            hint = did_you_mean(name, declared) or f"there are: {', '.join(declared)}"
-            session.console.warn(f"there is no output plugin named {name} here; {hint}")
+            session.console.warn(f"there is no output plugin named {name} here; {hint_at_output(name, declared)}")
 
 
 def _list(session: Session, known: dict[str, Setting[Any]]) -> None:
