@@ -72,6 +72,11 @@ def approver_of(capture: Capture) -> str:
     return capture.approver.partition(" <")[0]
 
 
+def spec_text(capture: Capture) -> str:
+    """What a change puts in the spec: its statement, without the label that opens it."""
+    return capture.statement.partition(": ")[2] or capture.statement
+
+
 def is_promotion(capture: Capture) -> bool:
     return capture.details.get(CHORE) == PROMOTE
 

@@ -100,7 +100,7 @@ class Planner:
                     context.update(document, capture, reword=reword)
 
     def _is_in_spec(self, capture: Capture) -> bool:
-        words = capture.statement.partition(": ")[2] or capture.statement
+        words = roles.spec_text(capture)
         texts = (self.workspace.document(path).text for path in SPEC_FILES)
         return any(words in text or capture.id in marked_ids(text) for text in texts)
 

@@ -64,7 +64,7 @@ class SpecChange:
     def _text(self) -> str:
         """Upstream's check fails on the name of an ADR that does not exist as it is spelled."""
         ids = {record.number: record.id for record in self._records}
-        text = self.capture.statement.partition(": ")[2] or self.capture.statement
+        text = roles.spec_text(self.capture)
         return re.sub(r"ADR-(\d{1,9})", lambda match: ids.get(int(match[1]), f"ADR {match[1]}"), text)
 
     def _target(self) -> Record:
