@@ -91,7 +91,8 @@ def doubtful(project: Project, book: Rulebook) -> list[Capture]:
     for capture_id in sorted(book.captures()):
         with suppress(KnowledgeError):
             capture = project.capture(capture_id)
-            found += [capture] * (capture.status == "staged" and not capture.targets)
+            if capture.status == "staged" and not capture.targets:
+                found.append(capture)
     return found
 
 
