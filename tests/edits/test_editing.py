@@ -1,5 +1,6 @@
 import codecs
 import random
+import re
 
 import pytest
 from markdown_it import MarkdownIt
@@ -126,6 +127,21 @@ def test_blocks_have_their_lines_and_depth():
 def test_prose_keeps_code_and_loses_other_markup():
     markdown = "**Never** call `a_*b*_` in\n[the _hot_ path](x.md), as in my_own_name \\* 2.<!-- hidden -->"
     assert markdown_prose(markdown) == "Never call `a_*b*_` in the hot path, as in my_own_name * 2."
+
+
+def test_blocks_and_headings_point_at_their_own_lines_in_any_text():
+    marks = ["", "", "# ", "## ", "- ", "  - ", "> ", "    ", "1. ", "| ", "<!-- ", "a\r", "a\x0c", "a\u2028", "-\xa0"]
+    bare = ["", "", "---", "===", "```", "~~~", "-->", "|---|", "key: value"]
+    chance, seen = random.Random(6), 0
+    for _ in range(1000):
+        lines = [chance.choice([f"{chance.choice(marks)}line{n}", chance.choice(bare)]) for n in range(10)]
+        text = "\n".join(lines) + chance.choice(["", "\n"])
+        found = [(item.text, item.start, item.end) for item in blocks(text)]
+        for words, start, end in [*found, *((item.title, item.start, item.body) for item in headings(text))]:
+            numbers = [int(number) for number in re.findall(r"line(\d)", words)]
+            assert all(start <= number < end for number in numbers), text
+            seen += len(numbers)
+    assert seen > 2000
 
 
 def test_headings_in_code_comments_and_front_matter_are_not_headings():

@@ -1,5 +1,6 @@
 """The real husky, lefthook and pre-commit."""
 
+import random
 import shutil
 from pathlib import Path
 
@@ -91,6 +92,40 @@ def test_lefthook_configurations_keep_their_meaning_and_bytes(text):
         assert name in after[name]["commands"].pop("git-knowledge")["run"]
         assert after.pop(name) == {**(old := before.pop(name, {})), "commands": old.get("commands") or {}}
     assert after == before
+
+
+def without_ours(value):
+    """What a configuration says, less our entries and the keys that hold nothing else."""
+    if isinstance(value, dict):
+        kept = {key: without_ours(item) for key, item in value.items() if key != "git-knowledge"}
+        return {key: item for key, item in kept.items() if item}
+    if isinstance(value, list):
+        return [without_ours(item) for item in value if "git-knowledge" not in str(item)]
+    return value
+
+
+@pytest.mark.parametrize("add", [with_lefthook_commands, with_pre_commit_hooks])
+def test_any_configuration_keeps_its_meaning_and_bytes_or_is_refused(add):
+    pieces = ["", "# Note", "  # Note", "colors: false", "pre-push:", "post-merge:\n    parallel: true", "  commands:"]
+    pieces += [
+        "pre-push:\n  commands:\n    a:\n      run: |\n        make\n",
+        "        # Note",
+        "  jobs:\n  - run: make",
+    ]
+    pieces += ["repos:", "repos:\n- repo: meta", "repos:\n  - repo: a\n    hooks: [{id: b}]", "post-commit: {}", "---"]
+    chance, written = random.Random(5), 0
+    for _ in range(200):
+        text = "\n".join(chance.sample(pieces, chance.randint(1, 4))) + chance.choice(["", "\n"])
+        try:
+            new = add(text)
+        except KnowledgeError:
+            continue
+        written += 1
+        before, after = (YAML(typ="safe").load(item) or {} for item in (text, new))
+        assert without_blocks(new) == text
+        assert without_ours(after) == without_ours(before), text
+        assert str(after).count("git-knowledge") > str(before).count("git-knowledge"), text
+    assert written > 80
 
 
 @pytest.mark.parametrize("text", ["repos: []\n", "{repos: [{repo: meta}]}", "repos: [", "- 1\n"])

@@ -1,9 +1,14 @@
+import json
 import os
 import pty
+import random
 import select
 import subprocess
 
 import pytest
+
+from git_knowledge.api import open_project
+from git_knowledge_nudge.config import Config
 
 
 @pytest.fixture
@@ -126,3 +131,19 @@ def test_only_our_values_change_in_the_settings(nudge):
     nudge.repo.run("nudge", "mode", "silent")
     rest = '"mode" : "silent",\n    "enabled": true,\n    "team": ["a", "\\u00e9"]\n}'
     assert nudge.repo.read(nudge.CONFIG) == '{\n    "promptCooldownMinutes": 30,\n    ' + rest
+
+
+def test_any_settings_file_keeps_its_other_values_and_its_layout(repo):
+    plain = {"enabled": True, "dismissedCount": 2, "team": ["a", "é"], "note": 'say "mode": 1 {', "more": {"a": None}}
+    # Our keys again, inside a value of theirs.
+    entries = [*plain.items(), ("mode", "normal"), ("capturedCount", 1e3), ("old", {"mode": "x", "capturedCount": 0})]
+    changes, chance = {"mode": "silent", "capturedCount": 7}, random.Random(3)
+    for _ in range(200):
+        stored = dict(chance.sample(entries, chance.randint(1, len(entries))))
+        colon, indent = chance.choice([":", " : "]), chance.choice([None, 4, "\t"])
+        repo.write(".overdeck/knowledge-capture.json", json.dumps(stored, indent=indent, separators=(",", colon)))
+        with open_project(repo.path) as project:
+            text = Config(project.files()).changed(changes).text
+        assert json.loads(text) == stored | changes
+        if "old" not in stored:
+            assert all(f'"{key}"{colon}' in text for key in stored), text
