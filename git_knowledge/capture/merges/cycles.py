@@ -78,7 +78,13 @@ def extract_merged(session: Session, revision: str | None, template: Source) -> 
         if progress.done:
             return progress.outcome
     cycles = cycles_of(session, revision)
-    sources = [cycle_source(session, cycle) for cycle in cycles if cycle.commit not in mainline.recorded]
+    # A teammate's hook may have read a cycle first, but only its commits: no hook asks a forge for the review.
+    sources = [
+        Source(kind="reviews", revision=cycle.commit, cycle=cycle)
+        if cycle.commit in mainline.recorded
+        else cycle_source(session, cycle)
+        for cycle in cycles
+    ]
     outcome = _extract_all(session, sources, template)
     if done := [cycle for cycle in cycles if cycle.commit in mainline.recorded]:
         outcome.skipped.append(_done_before(done))
@@ -144,7 +150,7 @@ def _as_recorded(session: Session, cycle: Cycle) -> Cycle:
 
 
 def _tuned(source: Source, template: Source) -> Source:
-    return replace(template, kind="cycle", commits=source.commits, revision=source.revision, cycle=source.cycle)
+    return replace(template, kind=source.kind, commits=source.commits, revision=source.revision, cycle=source.cycle)
 
 
 def _add(total: Outcome, outcome: Outcome) -> None:

@@ -31,6 +31,17 @@ def test_ci_reads_the_threads_of_what_was_merged(repo, forge, ci):
     assert "close the store in library code" in found["statement"]
 
 
+def test_ci_reads_the_threads_of_a_merge_that_a_teammate_extracted_first(repo, forge, request):
+    merged(repo, forge, "upload")
+    forge.say("writer", f"/knowledge remember {FRIDAY}")
+    assert repo.json("extract", "--merged", "HEAD")["captures"] == []
+    request.getfixturevalue("ci")
+    assert [item["statement"] for item in repo.json("extract", "--merged", "HEAD")["captures"]] == [FRIDAY]
+    record = repo.git("rev-parse", "refs/knowledge/main")
+    repo.run("extract", "--merged", "HEAD")
+    assert repo.git("rev-parse", "refs/knowledge/main") == record
+
+
 def test_what_waits_gets_the_lines_as_they_were_squashed(repo, forge, ci):
     repo.git("switch", "--quiet", "--create", "upload")
     draft = repo.commit("Draft", {"kiln/upload.py": "def upload(store):\n    send_everything()\n    store.close()\n"})
