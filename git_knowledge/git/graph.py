@@ -82,11 +82,11 @@ def common_ancestor(git: Git, commits: Collection[str]) -> str | None:
 
 
 def unreferenced(repo: Repository, commits: Collection[str]) -> set[str]:
-    """Those of the commits that no ref and no worktree's HEAD has, as after an amend or the deletion of a branch."""
+    """Those of the commits that no ref has: amended, left on a deleted branch, or made on a detached HEAD."""
     present = repo.present(commits)
     listed = encode("".join(f"{commit}\n" for commit in present))
     ours = ("--exclude=refs/knowledge*", "--exclude=refs/notes/*", "--exclude=refs/replace/*")
-    beyond = repo.git.lines("rev-list", "--stdin", "--not", *ours, "--all", stdin=listed) if present else []
+    beyond = repo.git.lines("rev-list", "--stdin", "--not", *ours, "--glob=refs/*", stdin=listed) if present else []
     return set(commits).difference(present.difference(beyond))
 
 

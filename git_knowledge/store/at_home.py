@@ -33,13 +33,20 @@ def unpublished_subjects(store: Store, record: Record) -> set[str]:
 def keep_at_home(store: Store, change: Changeset) -> None:
     """Makes each folder that the change touches, or asks to have looked at, hold only texts that could be published."""
     touched = {subject for subject, _, private in change.events if not private}
-    due = {subject for subject in touched if not _is_plain(change.decoded(subject))} | change.look_again
-    due = set(filter(is_capture_id, due))
+    commits_of = {
+        subject: {event["commit"] for event in change.decoded(subject).events.values() if "commit" in event}
+        for subject in filter(is_capture_id, touched | change.look_again)
+    }
+    commits = set().union(*commits_of.values())
+    commits -= unreferenced(store.repo, commits)
+    due = [
+        subject
+        for subject, own in commits_of.items()
+        if subject in change.look_again or not (own <= commits and _is_plain(change.decoded(subject)))
+    ]
     if not due:
         return
     records, barred = published_records(store), store.local.facts(FILTERED)
-    commits = {event["commit"] for key in due for event in change.decoded(key).events.values() if "commit" in event}
-    commits -= unreferenced(store.repo, commits)
     for subject in due:
         files, decoded = change.all_files(subject), change.decoded(subject)
         had = {name for record in records for name in record.nodes_in(record.folder(subject))}

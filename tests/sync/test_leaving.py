@@ -247,6 +247,32 @@ def test_a_filtered_history_keeps_its_record_and_publishes_none_of_what_went(tea
     assert {item["id"] for item in one.captures()} == {kept, gone, unpublished}
 
 
+@pytest.mark.parametrize("command", [("extract", "HEAD^..HEAD"), ("add", SECRET, "--cite", "deal.py:1")])
+def test_words_from_a_detached_head_stay_home_until_a_branch_takes_them_out(team, one, make_repo, command):
+    one.git("switch", "--detach")
+    commit = one.commit(MARKED, {"deal.py": "discount = 40\n"})
+    (capture,) = one.json(*command)["captures"]
+    assert [item["id"] for item in one.captures()] == [capture["id"]]
+    assert not holds(mirrored(one, make_repo, "detached.git"), "zebracorp")
+    one.git("switch", "main")
+    assert not holds(mirrored(one, make_repo), "zebracorp")
+    one.git("branch", "rescued", commit)
+    one.git("push", "origin", "rescued")
+    assert team.origin.json("show", capture["id"])["statement"] == capture["statement"]
+
+
+@pytest.mark.parametrize("rescue", [("cherry-pick",), ("rebase", "main")])
+def test_words_from_a_detached_head_follow_their_commit_onto_a_branch(team, one, rescue):
+    one.git("switch", "--detach")
+    commit = one.commit("Add a discount", {"deal.py": "discount = 40\n"})
+    key = one.add(SECRET, "--cite", "deal.py:1")
+    one.git("switch", "main")
+    one.commit("More", {"other.py": "pass\n"})
+    one.git(*rescue, commit)
+    one.git("push", "origin", "HEAD:main")
+    assert [item["id"] for item in team.origin.captures()] == [key]
+
+
 def test_a_later_branch_of_the_same_name_does_not_take_up_abandoned_words(team, one):
     one.git("switch", "-qc", "wip")
     one.add(SECRET)

@@ -70,6 +70,9 @@ have_captures() {
   [ -n "$notes" ]
 }
 
+# Reads rewritten commits. The captures of a detached HEAD have no note, since their words stay out of our refs.
+worth_following() { have_captures --no-walk || ! all_published; }
+
 catch_up() { python_hook "$@" && { stamp refs/remotes/ && git rev-parse HEAD; } >"$state/seen"; }
 
 post_commit() {
@@ -78,7 +81,7 @@ post_commit() {
     python_hook
     rm -f "$git_dir/knowledge/squash"
   elif picked=$(git rev-parse --quiet --verify CHERRY_PICK_HEAD); then
-    switched_on && echo "$picked" | have_captures --no-walk && python_hook picked "$picked"
+    switched_on && echo "$picked" | worth_following && python_hook picked "$picked"
   else
     case $(git log -g -1 --no-show-signature --format=%gs HEAD --)/${commit:-$(git rev-list -1 --format=%B HEAD --)} in
     'commit (cherry-pick)'*) switched_on && python_hook picked ;;
@@ -116,13 +119,11 @@ post_rewrite() {
     # These wait for the end of the rebase, and go with its folder if it is aborted.
     input >>"$amends"
   elif [ "$1" = amend ]; then
-    if input | cut -d ' ' -f 1 | have_captures --no-walk || ! all_published; then python_hook amend; fi
+    input | cut -d ' ' -f 1 | worth_following && python_hook amend
   elif pulled_without_knowledge || [ "$(stamp refs/remotes/)" != "$(head -n 1 "$state/seen")" ]; then
     catch_up rebase
-  elif { input && cat "$amends"; } | cut -d ' ' -f 1 | have_captures --no-walk; then
+  elif { input && cat "$amends"; } | cut -d ' ' -f 1 | worth_following; then
     catch_up rebase
-  else
-    abandoned
   fi
 }
 
