@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Count the secrets that the gate catches and the plain sentences that it damages (see docs/secrets.md)."""
+"""Count the secrets that the gate catches and the plain sentences that it damages (see README.md)."""
 
 import argparse
 import json

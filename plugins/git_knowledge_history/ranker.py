@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from git_knowledge_history.features import Features
 
-#: The default for `--threshold`. docs/extraction.md shows what others give.
+#: The default for `--threshold`. docs/measurements.md shows what others give.
 THRESHOLD = 0.55
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
 

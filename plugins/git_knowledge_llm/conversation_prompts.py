@@ -10,7 +10,7 @@ from typing import Any
 from git_knowledge.api import Conversation, ToolCall, Turn, one_line, redact
 
 _KINDS = ("preference", "workflow", "decision", "fact", "lesson", "risk", "reference", "idea")
-#: The values of the details by which other plugins know a draft as theirs. docs/conversations.md lists them.
+#: The values of the details by which other plugins know a draft as theirs.
 CONFUSIONS = (
     *("database", "architecture", "api", "build", "authentication", "infrastructure"),
     *("naming", "testing", "style", "preferences"),
