@@ -30,7 +30,8 @@ class Source(NamedTuple):
 
     commit: str
     message: Message
-    #: How it bears on the lines: "lines", "earlier", "merge" or "file".
+    #: "lines" if it last changed them; "earlier" if it wrote them before a move, a revert or a change with no reason;
+    #: "merge" if it merged their branch; "file" if a partial clone can only tell that it changed their file.
     via: str
     #: Those that it bears on, of the lines that were asked about.
     lines: set[int]

@@ -55,6 +55,7 @@ _CAPTURE_TABLES = ("captures", "states", "labels", "unfollowed", *FOLLOWED_TABLE
 SHOWN = f"status in {VISIBLE}"
 # Below SQLite's oldest limit on the parameters of one statement.
 _BATCH = 500
+# A search that matches more captures than this is ranked by their titles alone.
 _COMMON = 2_000
 
 

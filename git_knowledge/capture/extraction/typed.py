@@ -11,6 +11,7 @@ from git_knowledge.store.changeset import Tie
 
 
 def tie_here(session: Session) -> Tie:
+    """Ties words to HEAD or, on a branch with no commit of its own yet, to that branch and its base."""
     branch, head = session.repo.branch(), session.head
     if not branch or not head:
         return Tie(head)

@@ -43,7 +43,10 @@ def origin_of(node: Node) -> Origin:
 
 
 def name_of(node: Node, origin: Origin) -> str:
-    """Names a cycle. The name is redacted and kept short, since it is published and used in file names."""
+    """Names a cycle: `BRANCH (#12)`, `PR #12`, `BRANCH`, or else by its commit's subject and id.
+
+    The name is redacted and kept short, since it is published and used in file names.
+    """
     if any(origin):
         return origin._replace(branch=origin.branch and redact(origin.branch)).label
     return set_apart(slug(redact(one_line(node.subject[:1000])), 40) or "commit", node.id)

@@ -1,4 +1,4 @@
-"""Reads the event logs of GitHub Copilot's command line."""
+"""Reads the event logs of GitHub Copilot's command line. Of tokens, only its output's are counted."""
 
 from __future__ import annotations
 

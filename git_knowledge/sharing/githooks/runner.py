@@ -13,6 +13,9 @@ from git_knowledge.git.repository import Repository
 from git_knowledge.store.paths import clone_path
 
 _SCRIPTS = ("hook.sh", "refs.sh")
+# Besides `setup`, the scripts keep the refs as they last saw them (seen, pushed, filtered), the tracking ref that a
+# push is about to move (moving), that a pull has fetched notes which wait for its merge (arrived), the latest merge
+# command (action), and what `git merge --squash` took in (squash).
 _FILES = (*_SCRIPTS, "setup", "seen", "pushed", "filtered", "moving", "arrived", "action", "squash")
 
 

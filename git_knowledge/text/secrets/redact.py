@@ -1,6 +1,6 @@
 """Keep secrets out: redact their values in text, and name the paths that are never read.
 
-The `secret_*` modules beside this one find the values. docs/secrets.md says what they cover.
+The modules beside this one find the values. docs/secrets.md says what they cover.
 """
 
 import re

@@ -8,6 +8,7 @@ from functools import lru_cache
 from git_knowledge.git import diffs
 from git_knowledge.git.repository import Repository
 
+# Moves between files are traced this far back. An older citation is found by its quote.
 _MOST_COMMITS = 20_000
 
 

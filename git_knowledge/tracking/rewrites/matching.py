@@ -49,7 +49,7 @@ class Matcher:
         self._nodes = {node.id: node for node in candidates if len(node.parents) < 2 and node.id not in unreadable}
 
     def rewrites(self, stray: Stray) -> list[Rewrite]:
-        """The cited text counts only where nothing surer is found."""
+        """Finds rewrites by patch id, or by git's message naming the commit. Failing both, by the cited text."""
         for search in (self._same_change, self._same_text):
             if found := [item for item in dict.fromkeys(search(stray)) if self._could_rewrite(stray, item.new)]:
                 return found
