@@ -34,6 +34,8 @@ class Argument(NamedTuple):
 
 class Page(NamedTuple):
     group: str
+    #: What the group is for, if it is a plugin.
+    about: str
     name: str
     summary: str
     description: str
@@ -67,9 +69,12 @@ def pages() -> list[Page]:
         for name, text in GROUPS[group].items()
     ]
     added = plugin_commands(plugins).values()
-    parsers += [("From plugins", item.name, summary(item), parser_for(item, plugins)) for item in added]
+    offered = plugins.call_all("knowledge_commands")
+    owners = {item.name: f"The {name} plugin" for name, items in offered.items() for item in items}
+    about = {f"The {name} plugin": " ".join(plugins.about(name)) for name in offered}
+    parsers += [(owners[item.name], item.name, summary(item), parser_for(item, plugins)) for item in added]
     return [
-        Page(group, name, text, " ".join((parser.description or "").split()), list(arguments(parser)))
+        Page(group, about.get(group, ""), name, text, " ".join(str(parser.description).split()), [*arguments(parser)])
         for group, name, text, parser in parsers
     ]
 
@@ -89,7 +94,7 @@ def markdown(commands: list[Page]) -> Iterator[str]:
     yield from ("# Commands", "", f"<!-- {NOTICE} -->", "", COMMON.replace("--json", "`--json`").replace("-h", "`-h`"))
     for place, page in enumerate(commands):
         if not place or page.group != commands[place - 1].group:
-            yield from ("", f"## {page.group}")
+            yield from ("", f"## {page.group}", *(("", page.about) if page.about else ()))
         yield from ("", f"### {page.name}", "", f"`{page.usage}`", "", page.description)
         if page.arguments:
             yield from ("", "| | |", "|---|---|")
@@ -120,7 +125,7 @@ def manual(commands: list[Page]) -> Iterator[str]:
     yield _roff(COMMON)
     for place, page in enumerate(commands):
         if not place or page.group != commands[place - 1].group:
-            yield f".SH {page.group.upper()}"
+            yield from (f".SH {page.group.upper()}", *([_roff(page.about)] if page.about else []))
         yield from (f".SS {_roff(page.usage)}", _roff(page.description))
         for item in page.arguments:
             yield from (".TP", f"\\fB{_roff(item.shown)}\\fR", _roff(item.help))

@@ -19,7 +19,7 @@ from git_knowledge.text.plain import count
 
 def add_remote(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "remote", nargs="?", metavar="REMOTE", help="a name or a URL; by default the one chosen at `init`"
+        "remote", nargs="?", metavar="REMOTE", help="a name or a URL; by default, the one chosen at `init`"
     )
 
 

@@ -16,9 +16,9 @@ def add_extract_options(parser: ArgumentParser) -> None:
     parser.add_argument("--threshold", type=fraction, metavar="P", help="from 0 to 1: higher gives fewer and better")
     parser.add_argument("--explain", action="store_true", help="say why each passage was kept or dropped")
     model = parser.add_mutually_exclusive_group()
-    model.add_argument("--llm", action="store_true", help="have the language model that you configured edit it")
+    model.add_argument("--llm", action="store_true", help="use the language model that you configured")
     model.add_argument("--no-llm", action="store_true", help="use no language model, even if you have agreed to one")
-    parser.add_argument("-n", "--dry-run", action="store_true", help="show what would be staged, and write nothing")
+    parser.add_argument("-n", "--dry-run", action="store_true", help="show what would change, and write nothing")
 
 
 def with_options(session: Session, source: Source, args: Namespace) -> Source:

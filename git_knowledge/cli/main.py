@@ -107,14 +107,14 @@ def _dispatch_to_plugin(words: list[str], terminal: Terminal) -> int:
     repo, plugins = _load_plugins(terminal)
     commands = commands_for(plugins, words)
     if not words or words[0] in ("-h", "--help"):
-        terminal.out(overview(commands.values()))
+        terminal.out(overview(plugins, commands.values()))
         return 0 if words else 2
     for length in (2, 1):
         if command := commands.get(" ".join(words[:length])):
             return _run(with_session(command), words[len(command.name.split()) :], terminal, (repo, plugins))
     family = {name: command for name, command in commands.items() if name.startswith(f"{words[0]} ")}
     if family and words[1:] in ([], ["-h"], ["--help"]):
-        terminal.out(family_overview(words[0], family.values()))
+        terminal.out(family_overview(plugins, words[0], family.values()))
         return 0 if words[1:] else 2
     name = " ".join(words[: 2 if family else 1])
     hint = did_you_mean(name, family or [*SUMMARIES, *commands]) or "see `git knowledge -h`"

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from git_knowledge.session.session import Session
 
 
+_INTRODUCTION = """\
+Keeps what a project learns: cited, reviewed and in git. Each piece of knowledge
+is a capture, which is staged until somebody approves or rejects it."""
 ALL_WAITING = "for all that are waiting: --status staged"
 # Without a width, argparse imports shutil and its archivers to find one.
 _LAYOUT = partial(argparse.HelpFormatter, width=80)
@@ -129,16 +132,13 @@ def add_plugin_flags(parser: argparse.ArgumentParser, command: str) -> None:
         parser.flags = [*parser.flags, (flag, [action.dest for action in parser._actions[before + 1 :]])]
 
 
-def overview(commands: Iterable[Command]) -> str:
+def overview(plugins: Plugins, commands: Iterable[Command]) -> str:
     """The top-level help."""
     own: dict[str, list[Command]] = {}
     for command in commands:
         own.setdefault(command.name.split()[0], []).append(command)
-    added = {
-        name: ", ".join(item.name.split()[-1] for item in items) if " " in items[0].name else summary(items[0])
-        for name, items in own.items()
-    }
-    lines = ["usage: git knowledge COMMAND [ARGUMENTS]", "", "Keeps what a project learns: cited, reviewed and in git."]
+    added = {name: _purpose(plugins, name, items) for name, items in own.items()}
+    lines = ["usage: git knowledge COMMAND [ARGUMENTS]", "", _INTRODUCTION]
     daily = {name: SUMMARIES[name] for name in DAILY}
     rest = {title: {name: group[name] for name in group if name not in daily} for title, group in GROUPS.items()}
     for heading, group in {"Every day": daily, **rest, "From plugins": added}.items():
@@ -146,10 +146,22 @@ def overview(commands: Iterable[Command]) -> str:
     return "\n".join([*lines, "", "`git knowledge COMMAND -h` explains a command."])
 
 
-def family_overview(plugin: str, commands: Iterable[Command]) -> str:
+def _purpose(plugins: Plugins, name: str, commands: list[Command]) -> str:
+    """What a plugin's command, or its family of them, is for. Failing a docstring, their names must do."""
+    if " " not in commands[0].name:
+        return summary(commands[0])
+    about = plugins.about(name)
+    return about[0].removesuffix(".") if about else ", ".join(item.name.split()[-1] for item in commands)
+
+
+def family_overview(plugins: Plugins, plugin: str, commands: Iterable[Command]) -> str:
     """The help of a plugin that has several commands."""
+    from textwrap import fill
+
     rows = [_row(command.name.split()[1], summary(command), 17) for command in commands]
-    return "\n".join([f"usage: git knowledge {plugin} COMMAND [ARGUMENTS]", "", *rows])
+    usage, about = f"usage: git knowledge {plugin} COMMAND [ARGUMENTS]", fill(" ".join(plugins.about(plugin)), 80)
+    more = f"`git knowledge {plugin} COMMAND -h` explains a command."
+    return "\n\n".join(filter(None, [usage, about, "\n".join(rows), more]))
 
 
 def _row(name: str, text: str, name_width: int) -> str:

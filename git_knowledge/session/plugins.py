@@ -70,6 +70,11 @@ class Plugins:
         """The plugin's module, or None if it is not loaded."""
         return self._manager.get_plugin(name)
 
+    def about(self, name: str) -> list[str]:
+        """The paragraphs of a plugin's docstring, which say what it is for. The first is its summary."""
+        text = (module.__doc__ or "") if (module := self.get(name)) else ""
+        return [" ".join(part.split()) for part in text.split("\n\n") if part.strip()]
+
     def offering(self, hook: str) -> list[str]:
         """The plugins that implement a hook, in order of name."""
         return [found.plugin_name for found in getattr(self._manager.hook, hook).get_hookimpls()]

@@ -1,4 +1,4 @@
-"""Serves approved knowledge to coding agents over MCP and through their hooks, and takes their proposals."""
+"""Tell coding agents what is approved, before they edit a file."""
 
 from __future__ import annotations
 
@@ -19,25 +19,27 @@ def knowledge_settings() -> Iterable[Setting[Any]]:
 def knowledge_commands() -> Iterable[Command]:
     return (
         Command(
-            name="mcp", help="Serve approved knowledge to an agent, over stdio", run="git_knowledge_agents.sdk:serve"
+            name="mcp",
+            help="Run the MCP server, by which an agent looks up and proposes.",
+            run="git_knowledge_agents.sdk:serve",
         ),
         Command(
             name="agents install",
-            help="Add the server, a skill, hooks and rules to an agent's settings in this repository",
+            help="Set up a coding agent in this repository. It adds our hooks and, where it can, the MCP server.",
             run="git_knowledge_agents.setup.install:install",
             configure=_agent_argument,
             confirms=True,
         ),
         Command(
             name="agents uninstall",
-            help="Take out what `agents install` added",
+            help="Take out what `agents install` added.",
             run="git_knowledge_agents.setup.install:uninstall",
             configure=_agent_argument,
             confirms=True,
         ),
         Command(
             name="agents hook",
-            help="Answer the agent's event on standard input. The installed hooks run this",
+            help="Answer the agent's event on standard input. The installed hooks run this.",
             run="git_knowledge_agents.hooks.answer:answer",
             configure=_hook_flags,
         ),
@@ -61,7 +63,7 @@ def knowledge_init(project: Project) -> None:
 
 def _agent_argument(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "agent", nargs="?", choices=AGENT_NAMES, help="by default those that are set up here, or else claude-code"
+        "agent", nargs="?", choices=AGENT_NAMES, help="by default, those that are set up here, or else claude-code"
     )
 
 

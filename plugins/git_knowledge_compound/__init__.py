@@ -1,4 +1,8 @@
-"""Turns each merged branch into terms, gotchas, pattern debt, decisions and a wiki entry, and reads ADRs."""
+"""Turn decision records (ADRs) into a glossary, pitfalls and a wiki.
+
+Each merged branch is a cycle. The files are those of Super Skills and DPS, two kits for coding agents that you do not
+need.
+"""
 
 from __future__ import annotations
 
@@ -96,20 +100,20 @@ def knowledge_commands() -> list[Command]:
     return [
         Command(
             name="compound init",
-            help="Create CONTEXT.md, the wiki, the other logs and an ADR template. Files that exist are left alone.",
+            help="Create the glossary, the wiki, the other logs and an ADR template. Files that exist are left alone.",
             run="git_knowledge_compound.commands:init",
             confirms=True,
         ),
         Command(
             name="compound run",
-            help="Extract, review and write a merged branch's cycle. With --yes, every capture is approved.",
+            help="Extract, review and write what a merged branch teaches. With --yes, every capture is approved.",
             run="git_knowledge_compound.commands:run",
             configure=_configure_run,
             confirms=True,
         ),
         Command(
             name="compound health",
-            help="Report knowledge that is due another look. Exits 1 on FAIL.",
+            help="Report knowledge that is due another look. It exits with 1 if a check fails.",
             run="git_knowledge_compound.commands:health",
             configure=_configure_health,
         ),
@@ -117,11 +121,11 @@ def knowledge_commands() -> list[Command]:
 
 
 def _configure_run(parser: ArgumentParser) -> None:
-    parser.add_argument("revision", nargs="?", metavar="REV", help="a merge or a merged branch; by default the last")
+    parser.add_argument("revision", nargs="?", metavar="REV", help="a merge or a merged branch; by default, the last")
     parser.add_argument("--commit", action="store_true", help="commit the files written, and nothing else")
 
 
 def _configure_health(parser: ArgumentParser) -> None:
     parser.add_argument("--record-cycle", action="store_true", help="first count a cycle that has no wiki entry")
     parser.add_argument("--record-run", action="store_true", help="first record this as the periodic check")
-    parser.add_argument("--strict", action="store_true", help="exit 1 on a warning too")
+    parser.add_argument("--strict", action="store_true", help="exit with 1 on a warning too")

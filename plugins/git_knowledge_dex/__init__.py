@@ -1,4 +1,7 @@
-"""Writes agent-first documents, and promotes rules into CLAUDE.md or AGENTS.md."""
+"""Keep approved captures as short documents for coding agents.
+
+Approval writes them with no set-up. The files are those of dex, a plugin for Claude Code that you do not need.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Keeps a report on pull requests, takes verdicts and knowledge from their comments, and proposes the written files."""
+"""Report and take verdicts on pull requests, from CI.
+
+A forge is a host such as GitHub, GitLab or Gitea. The ready-made workflows run these commands for you.
+"""
 
 from __future__ import annotations
 
@@ -24,31 +27,31 @@ def knowledge_commands() -> Iterable[Command]:
     return (
         Command(
             name="forge range",
-            help="Print the range of a pull request's own commits",
+            help="Print the range of a pull request's own commits.",
             run="git_knowledge_forge.commands:show_range",
             configure=_pull_request_flags,
         ),
         Command(
             name="forge extract",
-            help="Extract from a pull request, unless it comes from a fork",
+            help="Extract from a pull request, unless it comes from a fork.",
             run="git_knowledge_forge.commands:extract",
             configure=_range_flags,
         ),
         Command(
             name="forge verdicts",
-            help="Follow the /knowledge commands in a pull request's comments, and publish the verdicts",
+            help="Follow the /knowledge commands in a pull request's comments, and publish the verdicts.",
             run="git_knowledge_forge.commands:verdicts",
             configure=_range_flags,
         ),
         Command(
             name="forge post",
-            help="Keep one comment on a pull request up to date, as `report --post` does",
+            help="Keep one comment on a pull request up to date, as `report --post` does.",
             run="git_knowledge_forge.commands:post",
             configure=_range_flags,
         ),
         Command(
             name="forge roll",
-            help="Keep one pull request open for the branch that `apply --branch` wrote",
+            help="Keep one pull request open for the branch that `apply --branch` wrote.",
             run="git_knowledge_forge.commands:roll",
             configure=_branch_flags,
         ),
@@ -93,7 +96,7 @@ def _how_many(text: str) -> int:
 def _posting_flags(parser: ArgumentParser) -> None:
     posting = parser.add_argument_group("posting", "In CI, all but --post is found in the environment.")
     posting.add_argument("--post", action="store_true", help="keep one comment on the pull request up to date")
-    posting.add_argument("--forge", choices=_FORGES, metavar="NAME", help="github, gitlab, gitea or forgejo")
+    posting.add_argument("--forge", choices=_FORGES, help="the kind of forge")
     posting.add_argument("--repo", metavar="OWNER/NAME", help="the repository on the forge")
     posting.add_argument("--pr", metavar="NUMBER", help="the pull request")
     posting.add_argument("--api-url", metavar="URL", help="the address of the forge's API")

@@ -1,4 +1,4 @@
-"""Proposes captures from commits, offline."""
+"""Find knowledge in commit messages, comments and documents, offline."""
 
 from __future__ import annotations
 

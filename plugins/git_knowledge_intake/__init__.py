@@ -1,4 +1,7 @@
-"""Sorts conversations into insights, decisions, feedback, context, references and ideas, and keeps aria's backlogs."""
+"""Sort what a conversation taught into private backlogs.
+
+You go through them later, in an audit. The files are those of aria, a plugin for Claude Code that you do not need.
+"""
 
 from __future__ import annotations
 

@@ -12,9 +12,11 @@ _BUCKETS = ("insight", "decision", "feedback", "project", "reference", "idea", "
 
 def _configure_extract(parser: ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", metavar="FILE", help="a conversation; by default, this repository's latest")
-    parser.add_argument("--reread", action="store_true", help="read it from its start, not just what is new")
-    parser.add_argument("--llm", action="store_true", help="let the language model that you configured read it too")
-    parser.add_argument("-n", "--dry-run", action="store_true", help="show what would be added, and write nothing")
+    parser.add_argument(
+        "--reread", action="store_true", help="read the conversation from its start, not just what is new"
+    )
+    parser.add_argument("--llm", action="store_true", help="use the language model that you configured")
+    parser.add_argument("-n", "--dry-run", action="store_true", help="show what would change, and write nothing")
 
 
 def _configure_audit(parser: ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""Has a language model that you choose edit captures, when you pass --llm or have agreed to it."""
+"""Have a language model of your choice reword and thin out captures."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Writes knowject's project memory, and proposes captures from files and summaries."""
+"""Keep approved captures in one YAML file, and read documents.
+
+The file is under knowject/, in the format of knowject, a set of skills for coding agents that you do not need.
+"""
 
 from __future__ import annotations
 
@@ -72,21 +75,21 @@ def knowledge_commands() -> Iterable[Command]:
     return (
         Command(
             name="memory init",
-            help=f"draft {CONTEXT} from the repository",
+            help="Draft the project's description, which switches this output on.",
             run="git_knowledge_memory.commands:init",
             configure=_flag("--force", "replace the file that is there"),
             confirms=True,
         ),
         Command(
             name="memory validate",
-            help="check the context and memory files against knowject's rules",
+            help="Check the project's description and the memory file for mistakes.",
             run="git_knowledge_memory.commands:validate",
             configure=_flag("--fix", "repair missing quotes, letter case and empty lists"),
             confirms=True,
         ),
         Command(
             name="memory import",
-            help="bring the memory file's items into the record",
+            help="Record the memory file's items as approved captures. It changes no file.",
             run="git_knowledge_memory.commands:import_items",
         ),
     )

@@ -1,4 +1,7 @@
-"""Notices an agent's confusion, and asks politely whether to write down what is true."""
+"""Offer to write down what a coding agent got wrong.
+
+A nudge is that offer. It appears when the agent stops, once `agents install` has added the hooks.
+"""
 
 from __future__ import annotations
 

@@ -15,13 +15,13 @@ def _pending(parser: ArgumentParser) -> None:
 
 
 def _session(parser: ArgumentParser) -> None:
-    parser.add_argument("--session", metavar="ID", help="the agent's session (default: that of the last nudge)")
+    parser.add_argument("--session", metavar="ID", help="the agent's session; by default, that of the last nudge")
 
 
 def _respond(parser: ArgumentParser) -> None:
-    answers = f"one of {', '.join(ANSWERS)}; leave it out to be asked"
+    answers = f"one of {', '.join(ANSWERS)}; without it, you are asked"
     parser.add_argument("answer", nargs="?", choices=ANSWERS, metavar="ANSWER", help=answers)
-    parser.add_argument("--id", metavar="ID", help="the capture (default: the one shown last)")
+    parser.add_argument("--id", metavar="ID", help="the capture; by default, the one shown last")
     _session(parser)
 
 
@@ -37,40 +37,43 @@ def _unskip(parser: ArgumentParser) -> None:
 COMMANDS = (
     Command(
         name="nudge pending",
-        help="show a nudge if the rules allow one",
+        help="Show a nudge, if one is due. The installed hooks run this.",
         run="git_knowledge_nudge.asking:pending",
         configure=_pending,
     ),
     Command(
         name="nudge respond",
-        help="answer a nudge",
+        help="Answer a nudge.",
         run="git_knowledge_nudge.asking:respond",
         configure=_respond,
         confirms=True,
     ),
     Command(
         name="nudge status",
-        help="show the mode and what is waiting",
+        help="Show the mode, and what is waiting.",
         run="git_knowledge_nudge.switches:status",
         configure=_session,
     ),
     Command(
-        name="nudge mode", help="choose how much to be asked", run="git_knowledge_nudge.switches:mode", configure=_mode
+        name="nudge mode",
+        help="Choose how often to be asked.",
+        run="git_knowledge_nudge.switches:mode",
+        configure=_mode,
     ),
     Command(
         name="nudge unskip",
-        help="ask about a skipped category again",
+        help="Be asked about a skipped category again.",
         run="git_knowledge_nudge.switches:unskip",
         configure=_unskip,
     ),
     Command(
         name="nudge enable",
-        help="turn nudges on again, and end the cooldown",
+        help="Turn nudges on again, and end the wait between two.",
         run="git_knowledge_nudge.switches:enable",
     ),
     Command(
         name="nudge reset",
-        help="go back to the default settings",
+        help="Go back to the default settings. Captures and your skip list stay.",
         run="git_knowledge_nudge.switches:reset",
         confirms=True,
     ),

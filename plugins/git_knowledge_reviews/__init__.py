@@ -1,4 +1,4 @@
-"""Proposes captures from the threads of code review."""
+"""Find knowledge in the comments of code review."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Writes approved knowledge as one-line rules, in the files that coding agents load by themselves."""
+"""Write approved captures as rules that coding agents load by themselves."""
 
 from __future__ import annotations
 

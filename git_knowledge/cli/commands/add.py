@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--cite", action="append", default=[], metavar="PATH:A-B", help="the lines that it is about")
     add_wording_flags(parser)
     parser.add_argument("--from", dest="source", metavar="FILE", help="one JSON capture a line; - for standard input")
-    parser.add_argument("-n", "--dry-run", action="store_true", help="show what would be staged, and write nothing")
+    parser.add_argument("-n", "--dry-run", action="store_true", help="show what would change, and write nothing")
 
 
 def run(session: Session, args: Namespace) -> int:

@@ -23,7 +23,7 @@ from git_knowledge.text.plain import count
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--check", action="store_true", help="write nothing, and exit 1 if there is something to write")
+    parser.add_argument("--check", action="store_true", help="write nothing, and exit with 1 if anything is due")
     parser.add_argument(
         "--adopt", action="store_true", help="first take edits and deletions made by hand into the record"
     )

@@ -17,7 +17,7 @@ from git_knowledge.text.plain import is_inside
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="only these files or folders")
-    parser.add_argument("--limit", type=positive, default=50, metavar="N", help="stage the best N (default: 50)")
+    parser.add_argument("--limit", type=positive, default=50, metavar="N", help="stage the best N; by default, 50")
     parser.add_argument("--since", default="", metavar="DATE", help="only what was written since then")
     add_extract_options(parser)
     add_plugin_flags(parser, "bootstrap")

@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
         type=positive,
         default=DEFAULT_BUDGET,
         metavar="TOKENS",
-        help=f"the most to print (default: {DEFAULT_BUDGET})",
+        help=f"the most to print; by default, {DEFAULT_BUDGET}",
     )
 
 

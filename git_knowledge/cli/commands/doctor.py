@@ -1,6 +1,6 @@
 """Check the refspecs, the hooks, the store, the notes, unpublished work and the plugins, and say how to fix each.
 
-It exits 1 if something is broken, and 0 if there is only advice.
+It exits with 1 if something is broken, and with 0 if there is only advice.
 """
 
 from __future__ import annotations

@@ -41,7 +41,7 @@ def _described(session: Session, name: str) -> dict[str, Any]:
         "version": package.version if package else None,
         "state": "loaded" if module else "broken" if name in plugins.broken else "disabled",
         "error": str(plugins.broken.get(name, "")),
-        "summary": (module.__doc__ or "").strip().partition("\n")[0] if module else "",
+        "summary": next(iter(plugins.about(name)), ""),
         "roles": [role for hook, role in _ROLES.items() if name in plugins.offering(hook)],
         "default_output": name in session.outputs.defaults(),
     }

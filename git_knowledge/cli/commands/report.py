@@ -34,7 +34,7 @@ class _ChooseFormat(Action):
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("range", nargs="*", metavar="RANGE", help="the branch, such as main..topic")
-    parser.add_argument("--format", action=_ChooseFormat, choices=_FORMATS, help="the default is terminal")
+    parser.add_argument("--format", action=_ChooseFormat, choices=_FORMATS, help="by default, terminal")
     parser.add_argument(
         "--fail-on",
         action="append",

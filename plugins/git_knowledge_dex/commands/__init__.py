@@ -25,13 +25,32 @@ def commands() -> list[Command]:
     return [
         _command("init", "setup", "Make the four folders of documents", _init),
         _command("migrate", "migration", "Move .claude/docs to .ai/docs, where the instructions are in AGENTS.md"),
-        _command("status", "status", "Show the line budget, and the documents' number and age", asks=False),
-        _command("lint", "lint", "Run the quality checks on documents", _lint, asks=False),
-        _command("import", "setup", "Bring the existing documents into the record", _dry_run, asks=False),
+        _command(
+            "status",
+            "status",
+            "Show the length of CLAUDE.md or AGENTS.md, and the documents' number and age",
+            asks=False,
+        ),
+        _command(
+            "lint",
+            "lint",
+            "Check that documents are short, specific and clear alone. It exits with 1 if one is not",
+            _lint,
+            asks=False,
+        ),
+        _command(
+            "import",
+            "setup",
+            "Record existing documents as approved captures. It changes no file",
+            _dry_run,
+            asks=False,
+        ),
         _command("learn", "capture", "Write a learning: a discovery, a fix or a gotcha", partial(_text, [LEARNING])),
         _command("pattern", "capture", "Write a pattern: a reusable approach", partial(_text, [PATTERN])),
         _command("research", "capture", "Write up an investigation", partial(_text, [RESEARCH])),
-        _command("grok", "capture", "Classify a statement, and write the document for it", partial(_text, [*FORMATS])),
+        _command(
+            "grok", "capture", "Write a statement as whichever kind of document suits it", partial(_text, [*FORMATS])
+        ),
         _command("graduate", "capture", "Turn a learning into a pattern", _graduate),
         _command("promote", "instructions", "Put a document's rule in CLAUDE.md or AGENTS.md", _promote),
         _command("demote", "instructions", "Remove rules from CLAUDE.md or AGENTS.md", _demote),
@@ -60,16 +79,18 @@ def _lint(parser: ArgumentParser) -> None:
 
 
 def _dry_run(parser: ArgumentParser) -> None:
-    parser.add_argument("-n", "--dry-run", action="store_true", help="show what would be recorded, and change nothing")
+    parser.add_argument("-n", "--dry-run", action="store_true", help="show what would change, and write nothing")
 
 
 def _text(forms: list[Format], parser: ArgumentParser) -> None:
-    parser.add_argument("statement", nargs="?", metavar="STATEMENT", help="the directive; without it, the editor opens")
+    parser.add_argument("statement", nargs="?", metavar="STATEMENT", help="what to do; without it, the editor opens")
     parser.add_argument("--title", default="", help="a short directive")
     parser.add_argument("--tag", action="append", default=[], help="tags, with commas between them")
     parser.add_argument("--cite", action="append", default=[], metavar="PATH:A-B", help="the lines that it is about")
-    parser.add_argument("--scope", default="", metavar="GLOB", help="where it holds")
-    parser.add_argument("--reason", default="", help="why, or what went wrong")
+    parser.add_argument(
+        "--scope", default="", metavar="GLOB", help='where it holds: a glob from the top, "project" or "lines"'
+    )
+    parser.add_argument("--reason", default="", help="more of why, if the statement does not say it all")
     if RESEARCH in forms:
         parser.add_argument("--environment", help="the versions and settings that matter")
     _sections(forms, parser)
@@ -111,5 +132,5 @@ def _sharpen(parser: ArgumentParser) -> None:
         "transcript", nargs="?", metavar="FILE", help="by default, this repository's latest conversation"
     )
     parser.add_argument("--promote", action="store_true", help="also put missing rules in CLAUDE.md or AGENTS.md")
-    parser.add_argument("--llm", action="store_true", help="let the language model that you configured read it too")
+    parser.add_argument("--llm", action="store_true", help="use the language model that you configured")
     _dry_run(parser)
