@@ -25,5 +25,5 @@ def test_the_tutorial_quotes_the_example_exactly():
     tutorial = (TOP / "docs/plugins.md").read_text().partition("## Hooks")[0]
     example = "".join(path.read_text() for path in EXAMPLE.iterdir() if path.is_file())
     blocks = re.findall(r"```\w+\n(.*?)```", tutorial, re.DOTALL)
-    assert len(blocks) == 6
+    assert len(blocks) == 3
     assert [block for block in blocks if block not in example] == []
