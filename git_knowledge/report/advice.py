@@ -20,7 +20,7 @@ _WHAT_IT_UNDOES = {
     "message": "This change to {place} takes away lines that the message of {commit} defends:",
     "revert": "This change to {place} brings back what {commit} reverted:",
 }
-#: Offered beside `approve`, which refuses a capture whose lines or words are gone.
+#: Not `approve`, which refuses a capture whose lines or words are gone.
 REVIEW_STALE = "git knowledge review --status stale"
 REMINDERS = "Reviewers have said of these files"
 IF_MEANT = (

@@ -45,13 +45,12 @@ def knowledge_page(session: Session) -> str:
 
 
 def report_page(session: Session, report: Report) -> str:
-    reconfirm = [f"git knowledge approve {' '.join(advice.disturbed_ids(report.disturbs))}"]
     sections = [
         {
             "name": "disturbs",
             "heading": advice.disturbs_heading(report),
             "advice": "On the branch, reconfirm what still holds, or else reword, move or retire it.",
-            "commands": [*reconfirm, advice.REVIEW_STALE],
+            "commands": [advice.REVIEW_STALE],
         },
         {
             "name": "teaches",

@@ -67,7 +67,6 @@ def _show_disturbed(console: Console, report: Report) -> None:
         _show_disturbance(console, item)
     console.out()
     console.out("On the branch, reconfirm what still holds, or else reword, move or retire it:")
-    show_command(console, f"git knowledge approve {' '.join(advice.disturbed_ids(report.disturbs))}")
     show_command(console, advice.REVIEW_STALE)
 
 
