@@ -11,6 +11,7 @@ from git_knowledge.capture.gate.wording import Scrubber, prepare_wording
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.model.captures import Capture, Evidence, Wording
 from git_knowledge.session.session import Session
+from git_knowledge.store.at_home import published_records
 from git_knowledge.store.changeset import Changeset, Tie
 from git_knowledge.store.state import State, as_wording
 from git_knowledge.store.view import applies, as_of
@@ -112,6 +113,28 @@ def _following_statement(old: Capture, new: Wording) -> Wording:
         alternatives=tuple(text for text in new.alternatives if kept(text, old.alternatives)),
         details={name: text for name, text in new.details.items() if kept(text, old.details.values())},
     )
+
+
+def drop_leftover_tags(session: Session, ids: Collection[str]) -> None:
+    """Rewords captures whose unpublished edit, made by the first release, kept tags from the words that it took out."""
+    store = session.store
+    edited = [state for state in store.index.states(ids).values() if len(state.wordings) > 1 and not state.private]
+    records = published_records(store) if edited else []
+    for state in edited:
+        had = {name.partition(".")[0] for record in records for name in record.nodes_in(record.folder(state.id))}
+        edits = [item for item in state.verdicts if item.type == "edit" and item.subject == state.wording]
+        if state.status not in ("staged", "approved") or not edits or edits[-1].own or state.wording in had:
+            continue
+        now = as_wording(state.wordings[state.wording])
+        earlier = (as_wording(wording).statement for name, wording in state.wordings.items() if name not in had)
+        removed = words_in(" ".join(earlier)) - words_in(now.statement) - FUNCTION_WORDS
+        clean = replace(now, tags=tuple(tag for tag in now.tags if not removed & words_in(tag)))
+        if clean != now:
+            with store.change("tidy") as change:
+                change.add(state.id, "edit", wording=clean, keys=[statement_key(clean.statement)])
+                if state.status == "approved":
+                    approval = state.approvals[-1]
+                    change.add(state.id, "approve", wording=clean, targets=approval.targets, options=approval.options)
 
 
 def supersede(session: Session, old: Capture, new: Capture) -> None:

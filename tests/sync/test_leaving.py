@@ -1,6 +1,8 @@
 """What leaves the clone, and for which address."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -326,3 +328,19 @@ def test_a_document_that_was_never_committed_loses_an_edited_name_from_its_own(r
     repo.run("approve", key, "--yes")
     (name,) = repo.git("ls-files", "--others").split()
     assert name.rpartition("-")[0].endswith("check-invoices-twice")
+
+
+@pytest.mark.parametrize("approved", [False, True])
+def test_tags_that_the_first_release_kept_from_words_edited_away_stay_home(team, one, approved):
+    key = one.add(SECRET)
+    one.run("edit", key, "--statement", "Check invoices twice.", "--tag", "invoices,zebracorp")
+    if approved:
+        one.run("approve", key, "--no-write")
+    # That release did not note which events it had made.
+    with closing(sqlite3.connect(one.path / ".git/knowledge/local.sqlite")) as local, local:
+        local.execute("delete from own")
+    (one.path / ".git/knowledge/index.sqlite").unlink()
+    one.run("push")
+    (capture,) = team.origin.captures()
+    assert (capture["tags"], capture["status"]) == (["invoices"], "approved" if approved else "staged")
+    assert not holds(team.origin, "zebracorp")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from git_knowledge.review.verdicts import drop_leftover_tags
 from git_knowledge.session.session import Session
 from git_knowledge.store.at_home import unpublished_subjects
 from git_knowledge.store.record import Record
@@ -15,6 +16,7 @@ def tidy(session: Session) -> None:
         return
     follow_branches(session)
     if unpublished := unpublished_subjects(store, Record(store.objects, store.tips()[0])):
+        drop_leftover_tags(session, unpublished)
         follow_resets(session, unpublished)
         follow_written_files(session, unpublished)
         with store.change("tidy") as change:
