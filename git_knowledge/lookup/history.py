@@ -14,7 +14,7 @@ from git_knowledge.session.session import Session
 from git_knowledge.text.plain import one_line, shorten
 
 # Raise its number whenever the same question would get another answer.
-_TOPIC = "history 1"
+_TOPIC = "history 2"
 # Characters for the reasons of a lone commit, and of the first of several, so that three fit on a screen.
 _ROOM_ALONE, _ROOMS, _ROOM_LATER = 900, (650, 400), 300
 

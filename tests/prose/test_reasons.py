@@ -42,3 +42,20 @@ def test_it_redacts_and_cleans():
     token = "ghp_" + "aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1eF3hJ5"
     (reason,) = reasons(f"Rotate\n\nWe rotate because {token} was \x1b[31mleaked.")
     assert token not in reason and "\x1b" not in reason
+
+
+def test_the_subjects_in_a_squash_count_as_subjects():
+    message = "Add a sync API (#7)\n\n* Drop deprecated imports\n\n* Sort the keys to keep diffs small\n\n* Lint\n\n"
+    assert reasons(f"{message}Windows cannot rename open files.") == [
+        "Sort the keys to keep diffs small",
+        "Windows cannot rename open files.",
+    ]
+
+
+def test_a_sentence_keeps_the_address_that_was_wrapped_off_its_end():
+    message = (
+        "Use which\n\nWe must give a full path, per the docs at\nhttps://docs.python.org/3/library/subprocess.html"
+    )
+    assert reasons(message) == [
+        "We must give a full path, per the docs at https://docs.python.org/3/library/subprocess.html"
+    ]

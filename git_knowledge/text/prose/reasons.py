@@ -74,6 +74,8 @@ _CUES = (
     ),
 )
 _LEANS_BACK = lazy_pattern(r"(?:This|That|These|Those|It|They|So|Thus|Hence|Therefore|Otherwise|However|But|Instead)\b")
+# A forge lists the subjects of the commits that it squashes like this, each as a paragraph.
+_SQUASHED_SUBJECT = lazy_pattern(r"\* .*")
 _REASON = 2
 
 
@@ -86,7 +88,7 @@ class _Sentence(NamedTuple):
 def reasons(message: str, room: int | None = None, *, setting: bool = False) -> list[str]:
     """The sentences of a whole commit message that state a reason, in its order, redacted and each on one line.
 
-    A sentence that a reason refers back to comes with it. The subject counts only if it says why outright. Trailers,
+    A sentence that a reason refers back to comes with it. A subject counts only if it says why outright. Trailers,
     templates, credits and test reports never do. With `room`, the strongest that fit in so many characters are kept.
     With `setting`, what room is left goes to the other sentences of their paragraphs, the nearest first.
     """
@@ -126,7 +128,10 @@ def _weighed(message: str) -> list[_Sentence]:
     said: dict[str, _Sentence] = {}
     if _CUES[0][1].search(subject.lower()) and not subject.startswith(("Revert ", "Merge ")):
         said[subject] = _Sentence(subject, _weight(subject), -1)
+    is_squash = body.lstrip().startswith("* ")
     for number, (heading, paragraph) in enumerate(_paragraphs(body)):
+        if is_squash and _SQUASHED_SUBJECT.fullmatch(paragraph) and not _CUES[0][1].search(paragraph.lower()):
+            continue
         least = _REASON if _WHY_SECTION.match(heading) else 0
         for text in sentences(paragraph):
             weight = _weight(text)
@@ -153,7 +158,9 @@ def _paragraphs(body: str) -> Iterator[tuple[str, str]]:
     for line in [*_LINK.sub(r"\1", _UNSPOKEN.sub("\n", body)).split("\n"), ""]:
         text = line.strip()
         heading = _HEADING.match(text)
-        if text and not (heading or _NOT_PROSE.match(text) or _CODE.match(line)):
+        # An address that was wrapped onto a line of its own is still part of its sentence.
+        goes_on = text.startswith("http") and bool(lines) and lines[-1].rstrip()[-1] not in ".!?)"
+        if text and (goes_on or not (heading or _NOT_PROSE.match(text) or _CODE.match(line))):
             lines.append(line)
             continue
         if lines and not _OTHER_SECTION.match(section):
