@@ -80,3 +80,9 @@ def test_lines_committed_to_a_tracked_folder_go_on_working(old, origin, soon):
     assert len(old.captures()) == 2
     old.git("push")
     assert soon(MANIFEST, origin) and old.git("status", "--porcelain") == ""
+
+
+def test_status_names_the_step_that_upgrades_the_hooks(old):
+    assert "upgrade this clone's hooks" in old.run("status").out
+    old.run("init")
+    assert "upgrade" not in old.run("status").out

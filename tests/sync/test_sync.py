@@ -443,3 +443,36 @@ def test_an_edit_adopted_on_a_branch_is_published_with_that_branch(team):
         team.origin.git("symbolic-ref", "HEAD", f"refs/heads/{branch}")
         (capture,) = team.origin.captures()
         assert ("Zebra" in capture["statement"], capture["status"]) == (reworded, "approved")
+
+
+def test_why_and_context_read_the_written_files_of_a_clone_that_never_fetched(team):
+    one, said = team.member("one"), "Write the manifest first, because the sweeper deletes unnamed chunks."
+    one.commit("Add uploads", {"upload.py": "write_manifest()\n", "other.py": "pass\n"})
+    one.run("approve", one.add(said, "--cite", "upload.py:1"), "--yes")
+    one.git("add", "--all")
+    one.git("commit", "-m", "Write it down")
+    one.git("push")
+    two = team.member("two")
+    for command in ("why", "context"):
+        assert said in two.run(command, "upload.py:1").out
+        assert said not in two.run(command, "other.py").out
+    assert two.json("context", "upload.py", "--budget", "5") == {"captures": [], "omitted": 1, "text": ""}
+
+
+def test_what_a_pull_worked_out_by_itself_is_no_step_for_a_person(team):
+    one = team.member("one")
+    one.run("init")
+    one.git("switch", "-qc", "topic")
+    one.commit("Add uploads", {"upload.py": "write_manifest()\n"})
+    one.add("Write the manifest first, because the sweeper deletes unnamed chunks.", "--cite", "upload.py:1")
+    one.git("push", "origin", "topic")
+    forge = team.member("forge")
+    forge.git("merge", "--squash", "origin/topic")
+    forge.git("commit", "-m", "Add uploads (#1)")
+    forge.git("push")
+    one.git("switch", "main")
+    one.git("pull")
+    assert one.json("status")["unpublished"]
+    assert "git knowledge push" not in one.run("status").out
+    one.run("approve", one.captures()[0]["id"], "--no-write")
+    assert "git knowledge push" in one.run("status").out

@@ -12,6 +12,7 @@ from git_knowledge.cli.arguments import positive
 from git_knowledge.lookup.context import DEFAULT_BUDGET, context
 from git_knowledge.lookup.places import read_place
 from git_knowledge.model.command import Command
+from git_knowledge.session.remotes import never_fetched
 from git_knowledge.session.session import Session
 
 
@@ -40,6 +41,10 @@ def run(session: Session, args: Namespace) -> None:
 
         places = changed_places(session)
     briefing = context(session, places, args.budget, task=args.task)
+    if not briefing.text and never_fetched(session):
+        from git_knowledge.lookup.from_files import briefing_from_files
+
+        briefing = briefing_from_files(session, [place.path for place in places], args.budget)
     captures = [capture.to_json() for capture in briefing.captures]
     session.console.data({"captures": captures, "omitted": briefing.omitted, "text": briefing.text})
     if briefing.text:

@@ -22,7 +22,7 @@ from git_knowledge.sharing.doctor.attention import (
     with_proposed_places,
 )
 from git_knowledge.sharing.doctor.setup import check_settings
-from git_knowledge.sharing.githooks.runner import has_runner
+from git_knowledge.sharing.githooks.runner import has_runner, is_outdated
 from git_knowledge.sharing.sync.outgoing import unpublished
 from git_knowledge.text.plain import count
 
@@ -70,7 +70,7 @@ def run(session: Session, args: Namespace) -> None:
             found,
             unwritten=[] if left_to_team else plan.paths,
             to_confirm=[*lost, *waiting["proposed_places"]],
-            to_publish=sharing["unpublished"],
+            to_publish=outgoing.news if outgoing and has_runner(session.repo) else sharing["unpublished"],
             is_faulty=bool(faults or found.failures),
         )
         console.out()
@@ -110,6 +110,7 @@ def _due_steps(
         (is_faulty, "git knowledge doctor", "see how to fix the set-up"),
         (unfetched, "git knowledge init", "fetch the team's knowledge for the first time"),
         (unhooked, "git knowledge init", "share on push and pull"),
+        (is_outdated(session.repo), "git knowledge init", "upgrade this clone's hooks"),
         (not any(counts.values()), "git knowledge bootstrap", "stage what this repository already knows"),
         (unread, "git knowledge extract", f"read this branch's {count(unread, 'commit')}"),
         (waiting + changed, "git knowledge review", f"go through {count(waiting + changed, 'capture')}{stale}"),

@@ -22,6 +22,7 @@ from git_knowledge.lookup.why import cites, nearest, why
 from git_knowledge.model.captures import Capture
 from git_knowledge.model.command import Command
 from git_knowledge.model.console import Console
+from git_knowledge.model.contracts import Holding
 from git_knowledge.session.remotes import never_fetched
 from git_knowledge.session.session import Session
 from git_knowledge.text.plain import count, one_line, shorten
@@ -50,11 +51,16 @@ def run(session: Session, args: Namespace) -> None:
     answered = any(_is_answer(item, place) for item in found) or any((args.status, args.kind, args.tag, args.path))
     answers = _history(session, place)[: args.limit] if args.history or not answered else []
     found = found[: args.limit]
-    if not answers and never_fetched(session):
+    written = _written(session, place) if never_fetched(session) else []
+    if (written or not answers) and never_fetched(session):
         console.note(NEVER_FETCHED)
     if args.json:
         console.data({"captures": [item.to_json() for item in found], "history": [item.to_json() for item in answers]})
         return
+    for holding in written:
+        console.out(("yellow", holding.capture or ""), " ", ("dim", defused(f"written in {one_line(holding.path)}")))
+        paragraph(console, holding.statement, indent=4)
+        console.out()
     # What nobody has approved, and is about other lines, must not push the answer off the screen.
     later = [item for item in found if answers and not item.capture.approver and not cites(item, place)]
     _show_captures(session, [item for item in found if item not in later], place)
@@ -65,12 +71,18 @@ def run(session: Session, args: Namespace) -> None:
     if later:
         console.out()
         _show_captures(session, later, place)
-    if not found and not answers:
+    if not (found or answers or written):
         _explain_silence(session, place, args.place)
 
 
 def _is_answer(item: Verified, place: Place) -> bool:
     return item.capture.status == "approved" and item.citation != "changed" and cites(item, place)
+
+
+def _written(session: Session, place: Place) -> list[Holding]:
+    from git_knowledge.lookup.for_hooks import unfetched
+
+    return unfetched(session, [place.path])
 
 
 def _history(session: Session, place: Place) -> list[Answer]:

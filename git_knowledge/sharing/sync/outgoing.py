@@ -21,7 +21,7 @@ from git_knowledge.store.outbound import Destination, outbound
 from git_knowledge.store.record import PUBLISH, Folder, Record, readable_record, subject_of
 from git_knowledge.store.refs import SEEN
 from git_knowledge.store.reindex import with_texts_at_home
-from git_knowledge.store.state import VISIBLE
+from git_knowledge.store.state import VISIBLE, State
 from git_knowledge.store.transaction import noted_captures, tree_changes
 
 
@@ -33,6 +33,8 @@ class Outgoing:
     #: The captures of which something goes, and those that stay wholly here because their commits do.
     published: list[str]
     withheld: list[str]
+    #: Those of the published that have more than the bookkeeping which every clone does for itself after a pull.
+    news: list[str]
     #: The commits that the remote was not found to have, and for which something waits.
     awaited: set[str]
     #: Whether the commits replace the remote's history, because that holds forgotten text.
@@ -74,16 +76,24 @@ def build_outgoing(session: Session, remote: Remote, tips: Collection[str], *, m
     forgotten = store.local.facts(TO_PURGE) if may_purge else {}
     purges = theirs.commit is not None and history_holds(store, theirs.commit, forgotten)
     notes = Notes(store.objects, notes_tip), Notes(store.objects, refs.get(remote.tracking[1]))
+    published = sorted(key for key in touched if key in local and local[key].status in (*VISIBLE, "forgotten"))
+    going = {path.rpartition("/")[2] for path in changes}
     return Outgoing(
         record=theirs.commit_with({**unknown, **changes}, PUBLISH, alone=purges),
         notes=_outgoing_notes(session, folders, theirs, *notes, alone=purges),
-        published=sorted(key for key in touched if key in local and local[key].status in (*VISIBLE, "forgotten")),
+        published=published,
+        news=[key for key in published if not _is_bookkeeping(local[key], going)],
         withheld=sorted(
             key for key, state in local.items() if state.status in VISIBLE and not state.private and not folders[key]
         ),
         awaited=awaited,
         purges=purges,
     )
+
+
+def _is_bookkeeping(state: State, going: Collection[str]) -> bool:
+    types = {step.type for step in state.history if f"{step.event}.event" in going}
+    return bool(types) and types <= {"relink", "trace", "flag", "set-aside"}
 
 
 def _outgoing_folders(
