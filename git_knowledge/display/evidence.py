@@ -43,6 +43,8 @@ def evidence_heading(evidence: Evidence) -> list[Span]:
     if evidence.path:
         at = f" at {evidence.commit[:10]}" if evidence.commit else " (uncommitted)"
         heading.append(("dim", at + (", inferred" if evidence.inferred else "")))
+    elif evidence.type in ("message", "note") and not evidence.quote:
+        heading.append(("dim", ", word for word"))
     return heading
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from git_knowledge.api import Project, Setting
+from git_knowledge.api import Filter, Project, Setting
 from git_knowledge_rules.clients import AGENTS, seen, served
 
 _OUTPUTS = Setting("outputs", AGENTS.default, "")
@@ -17,6 +17,8 @@ def offer(project: Project) -> None:
     question = f"Also write what you approve as rules ({', '.join(client.home for client in unserved)})?"
     agreed = console.choose(question, {"y": "yes", "n": "no"}, flag="`git knowledge config rules.agents`") == "y"
     project.configure(AGENTS, tuple(client.name for client in unserved if agreed))
+    if agreed and project.captures(Filter(statuses=("approved",))):
+        console.note("For what is approved already: git knowledge approve --status approved --to rules")
     outputs = project.setting(_OUTPUTS)
     if agreed and outputs and "rules" not in outputs:
         project.configure(_OUTPUTS, (*outputs, "rules"))

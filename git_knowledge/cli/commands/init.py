@@ -56,11 +56,12 @@ def run(session: Session, args: Namespace) -> None:
     host, missing = install_hooks(session)
 
     installed = [name for name in NAMES if name not in missing]
+    moments = ", ".join(name.partition("-")[2] for name in installed)
     console, used = session.console, session.outputs.defaults()
     hooks = {"host": host.kind, "installed": installed, "missing": missing}
     console.data({"remote": remote, "hooks": hooks, "outputs": used, "received": received, "relinked": relinked})
     show_fact(console, "Remote", f"{remote} ({count(len(received), 'capture')} received)" if remote else "none")
-    show_fact(console, "Hooks", ", ".join(installed) or "none yet")
+    show_fact(console, "Hooks", f"on {moments}" if installed else "none yet")
     show_fact(console, "Outputs", ", ".join(used) or "none")
     console.out()
     no_remote = "Nothing will be published until you run `git knowledge init REMOTE`."

@@ -44,7 +44,7 @@ def run(session: Session, args: Namespace) -> int:
     elif args.brief:
         brief = brief_of_cards(agent_cards(session, _chosen(session, args.which), again=True).values())
         console.data(brief.to_json())
-        console.document(brief.text())
+        console.document(brief.text() if brief.excerpts else "Nothing that is staged is open to editing.\n")
         return 0
     else:
         session.plugins.require("llm", "refine")

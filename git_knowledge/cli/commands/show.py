@@ -8,7 +8,7 @@ from git_knowledge.capture.gate.lookalikes import lookalikes
 from git_knowledge.display.captures import show_fact, show_full, show_lookalikes
 from git_knowledge.model.command import Command
 from git_knowledge.session.session import Session
-from git_knowledge.store.state import as_wording
+from git_knowledge.store.state import LIMIT, as_wording
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,6 +25,10 @@ def run(session: Session, args: Namespace) -> None:
     more = {"history": history, "related": [item._asdict() for item in related], "other_statements": others}
     console.data({**capture.to_json(), **more})
     show_full(console, capture)
+    if capture.status == "set-aside":
+        by_whom = "by a hook, to keep the queue short" if state.set_aside_by == LIMIT else f"by {state.set_aside_by}"
+        console.out()
+        show_fact(console, "Set aside", f"{by_whom}. That is no rejection: you can still approve it.")
     for statement in others:
         show_fact(console, "Was", statement, "dim")
     if related:

@@ -109,7 +109,7 @@ set -- --agent="$agent" --key="$keys"
 if [ "$command" ] && [ "$tool" != apply_patch ]; then
     for file in $files; do set -- "$@" "--$action=$file"; done
 fi
-answer=$(printf '%s' "$event" | git-knowledge agents hook "$@") || complain 'see `git knowledge doctor`'
+answer=$(printf '%s' "$event" | git-knowledge agents hook "$@") || complain 'upgrade git-knowledge, or see `git knowledge doctor`'
 [ -e "$told.broken" ] && rm -f "$told.broken"
 printf '%s' "$answer"
 exit 0

@@ -64,7 +64,7 @@ def findings(project: Project) -> Iterator[Finding]:
     files = project.files()
     agents = {name: agent for name, agent in AGENTS.items() if (project.root / agent.script).is_file()}
     if any(map(_has_server, agents.values())) and not has_sdk():
-        yield Finding(problem=_NO_SDK, fix=INSTALL_SDK)
+        yield Finding(problem=_NO_SDK, fix=INSTALL_SDK, serious=False)
     for name, agent in agents.items():
         fix = f"git knowledge agents install {name}"
         if b"\r\n" in (project.root / agent.script).read_bytes():
