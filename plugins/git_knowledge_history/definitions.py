@@ -17,6 +17,7 @@ _DEFINITION = re.compile(
     rf"|(?!(?:{_STATEMENTS})\b)[\w<>\[\],:]+ [\w<>\[\], *&]{{0,60}}?\b(\w+)\((?:[^;]*[,{{)]|)$)"
 )
 _VARIABLE = re.compile(r"\s*(?:[\w<>\[\]()]+ ){0,4}?(\w{3,})\??(?:: | = |[;,]$|\()")
+_CONDITION = re.compile(r"\s*(?:\} *)?(?:(?:else +|els?)?if|unless|case|when|except|catch|rescue)\b")
 _LONGEST_LINE = 200
 _GUARDED_LINES = 6
 _LOOK_BACK = 200
@@ -60,6 +61,12 @@ def guarded_lines(lines: Sequence[str], first: int, last: int, markers: tuple[st
             break
         guarded.append(index)
     return guarded
+
+
+def opens_a_branch(lines: Sequence[str], first: int) -> bool:
+    """Whether the comment at `first` is the first thing under a condition, which it then usually explains."""
+    above = lines[first - 1] if first else ""
+    return bool(_CONDITION.match(above)) and _indent(above) < _indent(lines[first])
 
 
 def _indent(line: str) -> int:

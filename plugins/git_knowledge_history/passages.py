@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from git_knowledge.api import is_ours, sentences
 from git_knowledge_history.comments import Comment, comments
-from git_knowledge_history.definitions import declared_name, defined_name, enclosing_name, guarded_lines
+from git_knowledge_history.definitions import declared_name, defined_name, enclosing_name, guarded_lines, opens_a_branch
 from git_knowledge_history.files import FileType
 from git_knowledge_history.paragraphs import Paragraph, joined, paragraphs
 
@@ -185,7 +185,10 @@ def _comment_passages(excerpt: LineRun, comment: Comment) -> Iterator[ProsePassa
     for passage in _placed(excerpt, found, comment.first, style):
         passage.code, passage.comment_start = code.strip(), excerpt.start + comment.first
         passage.owner = owner = owner or enclosing_name(excerpt.lines, comment.first, excerpt.heading)
-        passage.lines = (passage.lines[0], excerpt.start + last)
+        first = passage.lines[0]
+        if first == passage.comment_start and comment.style == "comment":
+            first -= opens_a_branch(excerpt.lines, comment.first)
+        passage.lines = (first, excerpt.start + last)
         yield passage
 
 

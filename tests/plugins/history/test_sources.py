@@ -19,6 +19,13 @@ def test_a_comment_is_cited_with_the_code_that_it_guards(repo, extract):
     assert [(item["path"], item["lines"]) for item in capture["evidence"]] == [("kiln/upload.py", [2, 5])]
 
 
+def test_a_comment_that_opens_a_branch_is_cited_with_its_condition(repo, extract):
+    code = f"if chunks and not resumed:\n    # {FIRST}\n    # {SECOND}\n    write(manifest)\n"
+    repo.commit("Upload in order", {"upload.py": code})
+    [capture] = extract()["captures"]
+    assert (capture["statement"], capture["evidence"][0]["lines"]) == (RULE, [1, 4])
+
+
 def test_comments_in_many_languages(repo, extract):
     files = {
         "a.c": f"/*\n * {FIRST}\n * {SECOND}\n */\nsave();\n",
