@@ -46,12 +46,14 @@ from git_knowledge.store.catalog import Filter
 from git_knowledge.text.conflicts import conflict_sides, first_conflict
 from git_knowledge.text.encoding import decode_text
 from git_knowledge.text.instruction_files import CODEX_BYTES, checked_out_size, is_generated
+from git_knowledge.text.lists import joined_lists
 from git_knowledge.text.markdown import (
     Heading,
     blocks,
     front_matter_end,
     headings,
     inert_markdown,
+    list_marker,
     markdown_prose,
     plain_markdown,
 )
@@ -140,8 +142,10 @@ __all__ = [
     "is_off_limits",
     "is_ours",
     "is_variant",
+    "joined_lists",
     "kind_for",
     "letters",
+    "list_marker",
     "markdown_prose",
     "marked_ids",
     "marker",

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from git_knowledge.capture.gate.wording import Scrubber
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.files.views import Files, WorkingFiles
 from git_knowledge.git.contents import lines_ever_added
-from git_knowledge.model.captures import STATUSES, Capture
+from git_knowledge.model.captures import STATUSES, Capture, Wording
 from git_knowledge.model.contracts import Entry, Holding
 from git_knowledge.session.outputs import import_option, link
 from git_knowledge.session.session import Session
@@ -92,7 +92,13 @@ def _survey_plugin(session: Session, files: Files, name: str, captures: Sequence
         if capture.id in deleted or (holding and is_edited(holding, capture, states[capture.id])):
             result.drift.append(Drift(capture, name, holding))
         elif holding or (capture.status == "approved" and session.outputs.accepts(name, capture)):
-            entries.append(Entry(capture=capture, holding=holding))
+            entries.append(Entry(capture=capture, holding=holding and _unformatted(holding, capture)))
+
+
+def _unformatted(holding: Holding, capture: Capture) -> Holding:
+    """Hides a formatter's respelling from the plugin, which would otherwise undo it at every `apply`."""
+    is_same = holding.statement != capture.statement and agrees(Wording(statement=holding.statement), capture)
+    return replace(holding, statement=capture.statement) if is_same and holding.statement else holding
 
 
 def written_as_worded(session: Session, files: Files) -> dict[str, list[Holding]]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from git_knowledge.errors import KnowledgeError
-from git_knowledge.text.plain import one_line
+from git_knowledge.text.plain import one_line, plain_spaces, without_colours
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _DEEPEST_LIST = 50
 _FRONT_MATTER = r"(?s)\s*---[ \t]*\n(?:(?:#[^\n]*)?\n)*[\w-]+:.*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)"
+_TASK_BOX = r"\[[ xX]\]\s+"
+_LIST_MARKER = re.compile(rf"\s*(?:[-*+]|\d{{1,9}}[.)])\s+(?:{_TASK_BOX})?")
 _BLOCK_KINDS = {"paragraph_open": "paragraph", "fence": "fence", "html_block": "html"}
 
 
@@ -37,7 +39,7 @@ class Block:
 
     #: "paragraph", "fence" or "html". Later versions may add others.
     kind: str
-    #: Its Markdown, without the marks of the lists, quotations or fence around it.
+    #: Its Markdown, without a task box, or the marks of the lists, quotations or fence around it.
     text: str
     start: int
     end: int
@@ -51,11 +53,17 @@ def front_matter_end(text: str) -> int:
     return front[0].count("\n") + 1 if front else 0
 
 
+def list_marker(line: str) -> str:
+    """What opens a list item: its indent, its bullet or number, any task box, and the spaces after. Otherwise ""."""
+    return match[0] if (match := _LIST_MARKER.match(line)) else ""
+
+
 @lru_cache(maxsize=2)
 def _tokens(text: str) -> list[Token]:
     # The parser would count a lone carriage return as a line, and take front matter for an underlined heading.
-    # Nor would it see a heading or an item whose mark is followed by a no-break space, as some keyboards type it.
-    body = re.sub("[\r\xa0]", " ", text)
+    # Nor would it see a heading or an item whose mark is followed by a no-break space, as some keyboards type it, or
+    # follows what came along unseen from a terminal, a web page or another file.
+    body = re.sub("(?m)^[\u200b\ufeff]+", "", plain_spaces(without_colours(text.replace("\r", " "))))
     front = front_matter_end(body)
     body = "\n".join([""] * front + body.split("\n")[front:])
     tokens = _parser().parse(f"{body}\n")
@@ -80,6 +88,8 @@ def blocks(text: str) -> list[Block]:
         if token.type in _BLOCK_KINDS and token.map:
             kind, (start, end) = _BLOCK_KINDS[token.type], token.map
             content = tokens[place + 1].content if kind == "paragraph" else token.content
+            if kind == "paragraph" and tokens[place - 1].type == "list_item_open":
+                content = re.sub(f"^{_TASK_BOX}", "", content)
             found.append(Block(kind=kind, text=content, start=start, end=end, depth=depth))
     return found
 
@@ -100,7 +110,9 @@ def headings(text: str) -> list[Heading]:
 
 # One pass, so that code spans and what is already escaped are recognised as a Markdown parser would.
 _CODE_SPAN = r"(?<!`)(`{1,20})(?!`).*?(?<!`)\1(?!`)"
-_MARKUP = _CODE_SPAN + r"|`|\\(?=[!-/:-@\[-`{-~])|<(?=[A-Za-z/!?])|(?<=\])[(\[:]|(?<!\S)@(?=\S)"
+# A formatter would take `__init__.py` for bold text, and write it with stars.
+_DUNDER = r"(?<!\w)_(?=_\w{1,80}__)|(?<=(?<!\w)_)_(?=\w{1,80}__)"
+_MARKUP = f"{_CODE_SPAN}|{_DUNDER}" + r"|`|\\(?=[!-/:-@\[-`{-~])|<(?=[A-Za-z/!?])|(?<=\])[(\[:]|(?<!\S)@(?=\S)"
 _BLOCK_START = r"#{1,6}(?= |$)|[>|]|[-+*](?= |$)|[-=_*][-=_* ]*$|~{3}"
 
 
@@ -130,6 +142,11 @@ _LONGEST_PROSE = 8_000
 def markdown_prose(markdown: str) -> str:
     """The words of a paragraph, up to 8,000 characters. Code spans stay, but links, emphasis and comments go."""
     return plain_markdown(re.sub(_INLINE, _unmarked, one_line(markdown[:_LONGEST_PROSE])))
+
+
+def formatted_words(text: str) -> list[str]:
+    """The words, as they are both before and after a formatter has wrapped them and respelled their emphasis."""
+    return re.sub(r"(?<![\w*/])_(\w[^*_]*)_(?![\w*/])", r"*\1*", text).split()
 
 
 def _unmarked(match: re.Match[str]) -> str:

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
 from git_knowledge.errors import KnowledgeError
-from git_knowledge.text.markdown import Block, Heading, blocks, front_matter_end, headings
+from git_knowledge.text.markdown import Block, Heading, blocks, front_matter_end, headings, list_marker
 
 _BULLETS = ("- ", "* ", "+ ")
 #: Opens HTML that blank lines do not end.
@@ -74,6 +75,12 @@ class MarkdownDocument:
         fences = (it for number, it in _hiding_blocks(self.text).items() if number == it.start and it.kind == "fence")
         closed = (range(it.start, it.end) for it in fences if it.text.count("\n") == it.end - it.start - 2)
         return {number: fence for fence in closed for number in fence}
+
+    def item_end(self, start: int) -> int:
+        """The line after the text of the list item at `start`, which a formatter may have wrapped."""
+        below = (self.lines[number] for number in range(start + 1, len(self.lines)))
+        wrapped = takewhile(lambda line: line[:1].isspace() and line.strip() and not list_marker(line), below)
+        return start + 1 + len(list(wrapped))
 
     def append(self, section: Heading, lines: Sequence[str]) -> None:
         """Adds lines after a section's text, but before the blank lines and any rule that end it."""

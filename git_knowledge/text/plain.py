@@ -29,7 +29,7 @@ def without_controls(text: str) -> str:
     """The text without escape sequences and control characters, but for line breaks and tabs."""
     if text.isprintable():
         return text
-    text = re.sub(_ESCAPE_SEQUENCE, "", text.replace("\r\n", "\n"))
+    text = without_colours(text.replace("\r\n", "\n"))
     return re.sub(_CONTROLS, _replacement, text.replace("\u2028", "\n").replace("\u2029", "\n"))
 
 
@@ -38,6 +38,11 @@ def _replacement(match: re.Match[str]) -> str:
     if "\ud800" <= character <= "\udfff":
         return "\ufffd"
     return " " if character.isspace() else ""
+
+
+def without_colours(text: str) -> str:
+    """The text without the escape sequences that a terminal's output has, and with as many lines."""
+    return re.sub(_ESCAPE_SEQUENCE, "", text) if "\x1b" in text else text
 
 
 def plain_spaces(text: str) -> str:

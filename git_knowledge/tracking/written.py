@@ -17,6 +17,7 @@ from git_knowledge.store.state import VISIBLE, State, as_wording
 from git_knowledge.store.trust import Written
 from git_knowledge.store.verdicts import of_type
 from git_knowledge.store.view import EVERYWHERE, approved_anchors, view
+from git_knowledge.text.markdown import formatted_words
 
 COMPARED = ("statement", "title", "tags", "reason", "alternatives")
 
@@ -101,4 +102,4 @@ def agrees(written: Wording, wording: Wording) -> bool:
 
 
 def _words(value: str | tuple[str, ...]) -> list[str]:
-    return (value if isinstance(value, str) else " ".join(value)).split()
+    return formatted_words(value if isinstance(value, str) else " ".join(value))
