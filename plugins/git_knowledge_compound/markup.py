@@ -22,6 +22,9 @@ from git_knowledge.api import (
 from git_knowledge_compound.words import LEADS_ON
 
 _NUMBERING = r"^\W*(?:part )?(?:\d+[a-z]?(?:\.\d+)*[.:)]? )?\W*"
+# A formatter joins the lines of a record's labels.
+_NEXT_BOLD_LABEL = r" \*\*[A-Za-z][A-Za-z ]{1,30}(?::\*\*|\*\*:)"
+_OUR_COMMENT = r"\s*<!-- (?:git-knowledge|from ADR|from commit): "
 
 
 class Paragraph(NamedTuple):
@@ -51,8 +54,14 @@ _Block = TypeVar("_Block", Heading, Paragraph)
 
 @lru_cache(maxsize=16)
 def _paragraphs(text: str) -> list[Paragraph]:
-    found = (block for block in blocks(text) if block.kind == "paragraph")
-    return [Paragraph(one_line(block.text), block.start, block.end, block.depth) for block in found]
+    found: list[Paragraph] = []
+    for block in blocks(text):
+        if block.kind == "paragraph":
+            found.append(Paragraph(one_line(block.text), block.start, block.end, block.depth))
+        elif block.kind == "html" and found and found[-1].end == block.start and re.match(_OUR_COMMENT, block.text):
+            # A formatter has wrapped the line, and a comment that starts a line ends a paragraph.
+            found[-1] = found[-1]._replace(markdown=one_line(f"{found[-1].markdown} {block.text}"), end=block.end)
+    return found
 
 
 def _within(blocks: list[_Block], section: Heading) -> list[_Block]:
@@ -79,11 +88,12 @@ class LabelledDocument(MarkdownDocument):
         return _within(_paragraphs(self.text), section) if section else []
 
     def label(self, name: str, within: Heading | None = None) -> Label | None:
-        """The first `NAME: value`, plain, bold, quoted, listed or as a heading, or after a separating dot or bar."""
-        pattern = re.compile(rf"(?:^|[·|])[\s>#*_+-]{{0,20}}{name}[*_ ]{{0,9}}:[*_]{{0,3}}[ \t]*", re.IGNORECASE)
+        """The first `NAME: value`, plain, bold, quoted, listed or as a heading, or one of several on a line."""
+        opening = rf"(?:^|[·|]|(?={_NEXT_BOLD_LABEL}))[\s>#*_+-]{{0,20}}"
+        pattern = re.compile(rf"{opening}{name}[*_ ]{{0,9}}:[*_]{{0,3}}[ \t]*", re.IGNORECASE)
         for number, line in self.visible(within):
             if match := pattern.search(line := line.replace("\xa0", " ")):
-                return Label(line[match.end() :].split(" · ")[0].rstrip(), number, match.end())
+                return Label(_before_next_label(line[match.end() :]), number, match.end())
         return None
 
     def value(self, name: str, within: Heading | None = None) -> str:
@@ -94,7 +104,8 @@ class LabelledDocument(MarkdownDocument):
         """Replaces the first match for a pattern in a label's value, and tells whether there was one."""
         value, found = re.subn(old, lambda _: new, label.value, count=1, flags=re.IGNORECASE)
         line = self.lines[label.line]
-        self.lines[label.line] = line[: label.column] + value + line[label.column + len(label.value) :]
+        rest = line[label.column + len(label.value) :]
+        self.lines[label.line] = line[: label.column] + value + " " * rest.startswith("**") + rest
         return bool(found)
 
     def require(self, name: str, title: str, within: Heading | None = None) -> Heading:
@@ -115,6 +126,16 @@ class LabelledDocument(MarkdownDocument):
         return next((line[:2] for _, line in self.visible(section) if line[:2] in ("- ", "* ", "+ ")), "- ")
 
 
+def first_labelled(line: str) -> str:
+    """A line up to a second label, if that is bold."""
+    name, colon, rest = line.partition(":")
+    return name + colon + re.split(_NEXT_BOLD_LABEL, rest, maxsplit=1)[0]
+
+
+def _before_next_label(text: str) -> str:
+    return re.split(f" · |{_NEXT_BOLD_LABEL}", f" {text}", maxsplit=1)[0][1:].rstrip()
+
+
 def with_list(item: Paragraph, paragraphs: Sequence[Paragraph]) -> str:
     """A paragraph's text and, if its sentence goes on in a list, that list's items."""
     if not re.search(LEADS_ON, item.text):
@@ -130,7 +151,7 @@ def comment(capture_id: str) -> str:
 
 def commented_id(line: str) -> str | None:
     """The capture whose marker ends a line. One that a statement merely quotes does not."""
-    match = re.search(r"<!-- git-knowledge: ([0-9a-f]{12})\b[\w ]*-->\s*$", line)
+    match = re.search(r"<!--\sgit-knowledge:\s([0-9a-f]{12})\b[\w\s]*-->\s*$", line)
     return match[1] if match else None
 
 

@@ -7,10 +7,10 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from git_knowledge.api import Heading, markdown_prose
+from git_knowledge.api import Heading, list_marker, markdown_prose
 from git_knowledge_compound.adr.status import STATUS, SUPERSEDED, TITLE_MARK, banners, status_in, table_values
 from git_knowledge_compound.dates import first_date
-from git_knowledge_compound.markup import LabelledDocument, Paragraph
+from git_knowledge_compound.markup import LabelledDocument, Paragraph, first_labelled
 from git_knowledge_compound.words import is_blank, says
 
 CONTEXT = r"context|background|problem"
@@ -118,7 +118,8 @@ class Record:
     def status_texts(self) -> list[str]:
         """What stands where a status is expected, the likeliest first. A link to an older record is no status."""
         texts = [markdown_prose(self.document.value(_STATUS, self._head))]
-        texts.append(" ".join(item.text for item in self.paragraphs(rf"{_STATUS}\W*$")))
+        listed = self.paragraphs(rf"{_STATUS}\W*$")
+        texts.append(" ".join(_task_box(self.document.lines[item.start]) + item.text for item in listed))
         texts += map(markdown_prose, reversed(self._cells(_STATUS)))
         # Further down, the label may as well define a term.
         if re.match(rf"\W*(?:{STATUS})", below := self.value(_STATUS), re.IGNORECASE):
@@ -195,7 +196,7 @@ class Record:
     def _link(self, words: str) -> str:
         """Every reference to a record that follows the words."""
         parts = self.paragraphs(rf"{_STATUS}\W*$", r"links\W*$")
-        opening = (line for _, line in self.document.visible(self._head))
+        opening = (first_labelled(line) for _, line in self.document.visible(self._head))
         texts = [self.document.value(_STATUS, self.section), *(item.markdown for item in parts)]
         texts += [*self._cells(_STATUS), *(text for _, text in self._banners)]
         texts += [
@@ -204,6 +205,10 @@ class Record:
         found = [match[1] for text in texts if (match := re.search(rf"\b{words}[:*\s]+(.*)", text, re.IGNORECASE))]
         found += [self.document.value(words, self.section), *self._cells(words)]
         return "\n".join(dict.fromkeys(text for text in found if re.search(r"\d|\.md", text) and "{" not in text))
+
+
+def _task_box(line: str) -> str:
+    return "".join(list_marker(line).partition("[")[1:])
 
 
 def _unnumbered(title: Heading | None) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from git_knowledge.api import Heading, front_matter_end, markdown_prose
-from git_knowledge_compound.markup import LabelledDocument
+from git_knowledge_compound.markup import LabelledDocument, first_labelled
 
 # adr-tools spells it with a c.
 SUPERSEDED = r"super[sc]ee?ded"
@@ -65,7 +65,7 @@ def _tables(document: LabelledDocument, section: Heading) -> Iterator[list[list[
 def banners(document: LabelledDocument, head: Heading) -> Iterator[tuple[str, str]]:
     """Each status that is announced above a record's parts, with the Markdown that announces it."""
     first = front_matter_end(document.text)
-    lines = [line if number >= first else "" for number, line in document.visible(head)]
+    lines = [first_labelled(line) if number >= first else "" for number, line in document.visible(head)]
     for place, line in enumerate(lines):
         # A badge's picture says what its description may not.
         badge = re.search(r"/badge/(?:adr|status)-([a-z_]+)", line, re.IGNORECASE)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from git_knowledge.api import Evidence, capitalised
 from git_knowledge_compound.adr.record import RETROSPECTIVE, Record
 from git_knowledge_compound.markup import Paragraph, with_list
-from git_knowledge_compound.words import abridged, is_blank, says
+from git_knowledge_compound.words import LEADS_ON, abridged, is_blank, says
 
 _LABELS = (
     r"surpris|differently|gotcha|lesson|learn|next time|went (?:well|wrong)|worked|bug|pattern|debt|signal|spec\b"
@@ -77,16 +78,16 @@ class ChangedRecord:
         lead_depth = 0
         paragraphs = record.paragraphs(RETROSPECTIVE)[:_MOST_PARAGRAPHS]
         joined_depth: int | None = None
-        for paragraph in paragraphs:
+        for place, paragraph in enumerate(paragraphs):
             if joined_depth is not None and paragraph.depth > joined_depth:
                 continue
             if paragraph.depth <= lead_depth:
                 lead_in = ""
-            if paragraph.text.endswith((":", "?")) and len(paragraph.text.split()) <= _LONGEST_LABEL:
-                lead_in, lead_depth = paragraph.text, paragraph.depth
+            if _heads_points(paragraph, paragraphs[place + 1 : place + 2]):
+                lead_in, lead_depth, joined_depth = paragraph.text, paragraph.depth, None
                 continue
             heading = next((item.title for item in reversed(subsections) if item.start < paragraph.start), "")
-            whole = with_list(paragraph, paragraphs) if paragraph.depth else paragraph.text
+            whole = with_list(paragraph, paragraphs)
             joined_depth = None if whole == paragraph.text else paragraph.depth
             label, text = split_label(whole)
             if self.is_new(paragraph) and not is_blank(text):
@@ -94,6 +95,18 @@ class ChangedRecord:
                     Remark(label or lead_in or heading, abridged(capitalised(text), _LONGEST_REMARK), paragraph)
                 )
         return found
+
+
+def _heads_points(paragraph: Paragraph, following: Sequence[Paragraph]) -> bool:
+    """Whether it only says what sort of points follow, and is not a sentence that goes on in a list."""
+    text = paragraph.text
+    if not text.endswith((":", "?")):
+        return False
+    is_short, is_label = len(text.split()) <= _LONGEST_LABEL, says(_LABELS, text)
+    first = next((item.text for item in following if item.depth > paragraph.depth), "")
+    if text.endswith(":") and first and (first[0].islower() or re.search(LEADS_ON, text[:-1])):
+        return is_short and is_label and not re.search(LEADS_ON, text[:-1])
+    return is_short or (is_label and bool(first) and not paragraph.depth)
 
 
 def split_label(text: str) -> tuple[str, str]:

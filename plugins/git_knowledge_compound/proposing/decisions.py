@@ -8,7 +8,7 @@ from dataclasses import replace
 from git_knowledge.api import LINES, PROJECT, Capture, Proposal, Skip, capitalised, contradictions, sentences, title_for
 from git_knowledge_compound.adr.decision import Decision, alternatives_of, decision_of
 from git_knowledge_compound.adr.record import CONTEXT, Record
-from git_knowledge_compound.markup import Paragraph
+from git_knowledge_compound.markup import Paragraph, with_list
 from git_knowledge_compound.proposing.changed_record import ChangedRecord
 from git_knowledge_compound.roles import ADR, is_general, is_local
 from git_knowledge_compound.words import abridged, full_stop, says, topic
@@ -92,7 +92,8 @@ def _is_new(reading: ChangedRecord, decision: Decision) -> bool:
 
 
 def _general_rules(record: Record, decision: str) -> Iterator[tuple[str, Paragraph]]:
-    for paragraph in record.decision_paragraphs if record.is_per_cycle else ():
-        for sentence in sentences(paragraph.text):
+    paragraphs = record.decision_paragraphs if record.is_per_cycle else []
+    for paragraph in paragraphs:
+        for sentence in sentences(with_list(paragraph, paragraphs)):
             if is_general(sentence) and sentence.rstrip(".,;:") not in decision:
                 yield full_stop(capitalised(sentence)), paragraph

@@ -11,6 +11,7 @@ from git_knowledge.api import (
     Holding,
     front_matter_end,
     inert_markdown,
+    list_marker,
     markdown_prose,
     one_line,
     plain_markdown,
@@ -25,7 +26,8 @@ OPENING = (
 )
 
 _VERSION = re.compile(r"(^\W{0,9}|<!--[^>]*?\b)(version[*_]{0,2}:[*_ ]*v?)(\d{1,9})", re.IGNORECASE)
-_TERM = r"\*\*(.+?):?\*\*\s*(?:[:—–-]\s*)?(.*)"
+_TERM = r"(?P<bold>\*\*|__)(?P<term>.+?):?(?P=bold)\s*(?:[:—–-]\s*)?(?P<meaning>.*)"
+_PLAIN_TERM = r"(?P<term>[^:]{1,60}):"
 _BLOCK_TITLE = r"\*\*AD-(\d{1,9}):"
 _ENDING = r"(?: \*\((stale|superseded|rejected)\)\*)?((?: <!--(?:(?!-->).)*-->)*)$"
 #: In a term's marker: the statement is the meaning alone, and does not start with the term.
@@ -56,11 +58,12 @@ def known_terms(context: LabelledDocument) -> list[str]:
     """The terms of the glossary, whether listed, in a table or as headings, and their aliases."""
     language = context.section(LANGUAGE)
     texts = [item.markdown for item in context.paragraphs(language)]
-    names = [match[1] for text in texts if (match := re.match(_TERM, text) or re.match(r"([^:]{1,60}):", text))]
+    names = [match["term"] for text in texts if (match := re.match(_TERM, text) or re.match(_PLAIN_TERM, text))]
     names += [row[0] for row in table_rows(context, language)]
     names += [heading.title for heading in context.sections(within=language)] if language else []
     aliases = context.section("synonyms|alias")
-    names += [name for _, line in context.visible(aliases) for name in re.split("[:,]", line)] if aliases else []
+    for _, line in context.visible(aliases) if aliases else ():
+        names += re.split("[:,]", line.removeprefix(list_marker(line)))
     return [
         plain for name in names for part in re.split(r"[()]| / ", markdown_prose(name)) if (plain := part.strip("`-* "))
     ]
@@ -83,8 +86,9 @@ def update(context: LabelledDocument, capture: Capture, *, reword: bool) -> None
         if commented_id(paragraph.markdown) == capture.id:
             body, _, comments = _parts(paragraph.markdown)
             text = _text(role, capture) if reword else f"{body}{_flag(capture)}{comments}"
-            prefix = re.match(r"[\s>]*(?:(?:[-*+]|\d+[.)]) +)?", context.lines[paragraph.start])
-            context.lines[paragraph.start : paragraph.end] = [f"{prefix[0] if prefix else ''}{text}"]
+            first = context.lines[paragraph.start]
+            inner = first.lstrip(" \t>")
+            context.lines[paragraph.start : paragraph.end] = [first.removesuffix(inner) + list_marker(inner) + text]
             return
 
 
@@ -94,7 +98,7 @@ def holdings(context: LabelledDocument) -> Iterator[Holding]:
         capture, title = commented_id(comments), ""
         statement = plain_markdown(body) if capture else markdown_prose(body)
         if role is Role.TERM and (match := re.match(_TERM, body)):
-            title, meaning = plain_markdown(match[1]), plain_markdown(match[2])
+            title, meaning = plain_markdown(match["term"]), plain_markdown(match["meaning"])
             statement = meaning if f"{_VERBATIM} -->" in comments else f"{title}: {meaning}"
         yield Holding(
             statement=statement,

@@ -9,10 +9,15 @@ from git_knowledge.api import Capture, slug
 from git_knowledge_compound import roles
 from git_knowledge_compound.markup import LabelledDocument
 from git_knowledge_compound.words import says
-from git_knowledge_compound.writing.values import field_spans, quoted, read_field, scalar, write_field
+from git_knowledge_compound.writing.values import quoted, read_fields, scalar, unjoined, write_field
 
 OPENING = "# Pattern debt\n\nClasses of bug that more than one cycle has met.\n"
 _OUTCOMES = ("INCIDENT", "NEAR_MISS", "NO_IMPACT")
+_NAME = r"(?i)PATTERN-DEBT-(\w[\w.-]*):(?:\s*$|\s+(?=pattern:))"
+_KEYS = (
+    "pattern|grep_cmd|found|fixed_now|remaining|priority|owner|created_date|created_sprint|review_interval"
+    "|resolution_trigger|status|resolved_date|actual_outcome|evidence|git-knowledge"
+)
 _SERIOUS = r"incident|outage|data loss|security|corrupt|injection|traversal"
 
 
@@ -34,16 +39,29 @@ def entries(debts: LabelledDocument) -> list[Debt]:
     """Some people put each in a fence, so those count too."""
     lines, found = debts.lines, []
     for start, line in enumerate(lines):
-        if match := re.fullmatch(r"PATTERN-DEBT-(\w[\w.-]*):\s*", line, re.IGNORECASE):
-            end = start + 1
-            for number in range(end, len(lines)):
-                if lines[number][:1].strip():
-                    break
-                end = number + 1 if lines[number].strip() else end
+        if match := re.match(_NAME, line):
+            end = _end(lines, start)
             above = next((n for n in range(start - 1, -1, -1) if lines[n].strip()), start)
-            fields = {key: read_field(lines, span) for key, span in field_spans(lines, range(start + 1, end)).items()}
+            fields = read_fields(_keys(lines[start:end]))
             found.append(Debt(match[1], above if lines[above].rstrip() == "---" else start, start, end, fields))
     return found
+
+
+def _end(lines: list[str], start: int) -> int:
+    """An entry goes on while it is indented or, as a formatter leaves it, to the end of its paragraph."""
+    end = start + 1
+    for number in range(end, len(lines)):
+        line = lines[number]
+        if line[:1].strip() and (number > end or re.match(r"---|```|~~~|#|[<=>|]{7}", line) or re.match(_NAME, line)):
+            break
+        end = number + 1 if line.strip() else end
+    return end
+
+
+def _keys(entry: list[str]) -> list[str]:
+    """The lines below an entry's name."""
+    beside = entry[0].partition(":")[2].strip()
+    return unjoined([f"  {beside}", *entry[1:]] if beside else entry[1:], _KEYS)
 
 
 def record(debts: LabelledDocument, capture: Capture, known: Debt | None, sprint: str) -> None:
@@ -58,9 +76,11 @@ def record(debts: LabelledDocument, capture: Capture, known: Debt | None, sprint
         changes = {"remaining": "0", "status": "RESOLVED", "resolved_date": day}
         if (outcome := capture.details.get(roles.OUTCOME)) in _OUTCOMES:
             changes["actual_outcome"] = str(outcome)
-    end = known.end
+    keys = _keys(debts.lines[known.start : known.end])
     for key, value in changes.items():
-        end = write_field(debts.lines, known.start + 1, end, key, value)
+        write_field(keys, key, value)
+    name, _, rest = debts.lines[known.start].partition(":")
+    debts.lines[known.start : known.end] = [f"{name}:{'' if rest.strip() else rest}", *keys]
 
 
 def _seen_again(known: Debt) -> dict[str, str]:

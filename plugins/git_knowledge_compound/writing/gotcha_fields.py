@@ -108,4 +108,6 @@ def _is_order(clause: str) -> bool:
     first = clause.partition(" ")[0]
     is_bare = re.fullmatch(r"[a-z-]+(?<![^s]s)(?<!ing)(?<![^e]ed)", first) and first not in FUNCTION_WORDS
     has_verb = re.match(r"\S+ (?:(?:\w+ )?(?:is|are|was|were|has|had|can|will)\b|\w+ed\b|\w+s\W*$)", clause)
-    return bool(is_bare) and not has_verb
+    # In "progress bars jump", the first two words are the subject.
+    after_plural = re.match(r"\S+ \w+[^s\W]s ([a-z]+)\b", clause)
+    return bool(is_bare) and not has_verb and not (after_plural and after_plural[1] not in FUNCTION_WORDS)

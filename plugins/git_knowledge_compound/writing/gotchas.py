@@ -7,16 +7,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from git_knowledge.api import Capture, Heading, Holding, contradictions, is_variant
+from git_knowledge.api import Capture, Heading, Holding, contradictions, is_variant, list_marker
 from git_knowledge_compound.dates import first_date
 from git_knowledge_compound.markup import LabelledDocument
 from git_knowledge_compound.words import overlap, topic
 from git_knowledge_compound.writing.gotcha_fields import NOT_STATED, fields_for
-from git_knowledge_compound.writing.values import field_spans, quoted, read_field, write_field
+from git_knowledge_compound.writing.values import quoted, read_fields, unjoined, write_field
 
 SECTION = r"(?:domain )?gotchas"
-_OLD_FORM = r"\s*[-*+] \[(\d{4}-\d\d(?:-\d\d)?)\](.*)"
+_OLD_FORM = r"\[(\d{4}-\d\d(?:-\d\d)?)\](.*)"
 _MARKER_KEY = "git-knowledge"
+_KEYS = (
+    "date|status|source|evidence|scope|applies_when|avoid_when|last_seen|retire_if|claim|root_cause|do_instead|original"
+    f"|{_MARKER_KEY}"
+)
 _STATUS_OF = {"approved": "ACTIVE", "stale": "WATCH"}
 _MEANING_OF = {"WATCH": "stale", "INACTIVE": "superseded", "RETIRED": "superseded"}
 _SAME_GOTCHA = 0.6
@@ -30,7 +34,7 @@ _QUALIFIER = (
 
 
 class Gotcha(NamedTuple):
-    """A list item, at `lines[start:end]`. One in a free form has no fields."""
+    """A list item, at `lines[start:end]`. One in a free form has no fields. `text` lacks its bullet."""
 
     start: int
     end: int
@@ -71,15 +75,15 @@ def live_gotchas(document: LabelledDocument) -> list[Gotcha]:
 def _items(document: LabelledDocument, section: Heading) -> Iterator[Gotcha]:
     lines, end = document.lines, 0
     for start, line in document.visible(section):
-        if start >= end and (bullet := re.match(r"( {0,3})[-*+] ", line)):
-            inside = (f"{bullet[1]} ", "\t")
+        if start >= end and (bullet := list_marker(line)) and (indent := re.match(r" {0,3}(?=\S)", line)):
+            inside = (f"{indent[0]} ", "\t")
             end = start + 1
             while end < section.end and lines[end].startswith(inside) and lines[end].strip():
                 end += 1
-            spans = field_spans(lines, range(start, end))
-            fields = {key: read_field(lines, span) for key, span in spans.items()}
+            fields = read_fields(unjoined(lines[start:end], _KEYS))
+            text = " ".join(map(str.strip, [line.removeprefix(bullet), *lines[start + 1 : end]]))
             has_schema = bool(fields.keys() & {"claim", "status", _MARKER_KEY})
-            yield Gotcha(start, end, fields if has_schema else {}, " ".join(map(str.strip, lines[start:end])))
+            yield Gotcha(start, end, fields if has_schema else {}, text)
 
 
 def holdings(document: LabelledDocument) -> Iterator[Holding]:
@@ -111,9 +115,8 @@ def add(document: LabelledDocument, title: str, capture: Capture, scope: str, su
     """`subject` is what it concerns, such as a skill. `title` is for the section, if there is none yet."""
     fields = fields_for(capture, scope, subject)
     if older := older_form_of(document, capture):
-        bullet = re.match(r" *[-*+] ", document.lines[older.start])
-        assert bullet is not None
-        document.lines[older.start : older.end] = _lines(_upgraded(fields, older), capture, bullet[0])
+        bullet = list_marker(document.lines[older.start])
+        document.lines[older.start : older.end] = _lines(_upgraded(fields, older), capture, bullet)
     else:
         section = document.opening(document.require(SECTION, title))
         document.append(section, _lines(fields, capture, "- "))
@@ -123,13 +126,20 @@ def update(document: LabelledDocument, capture: Capture, holding: Holding, *, re
     """A copy whose words differ from the holding's was edited by hand, and keeps them."""
     for item in reversed(gotchas(document)):
         if item.capture == capture.id:
-            end = item.end
-            if reword and item.fields.get("claim") == holding.statement:
-                for key, value in _reworded_fields(item, capture).items():
-                    end = write_field(document.lines, item.start, end, key, value)
+            is_reworded = reword and item.fields.get("claim") == holding.statement
+            changes = _reworded_fields(item, capture) if is_reworded else {}
             status = _STATUS_OF.get(capture.status, "RETIRED")
             if holding.status != _MEANING_OF.get(status, "approved"):
-                write_field(document.lines, item.start, end, "status", status)
+                changes["status"] = status
+            _change(document, item, changes)
+
+
+def _change(document: LabelledDocument, item: Gotcha, fields: dict[str, str]) -> None:
+    if fields:
+        lines = unjoined(document.lines[item.start : item.end], _KEYS)
+        for key, value in fields.items():
+            write_field(lines, key, value)
+        document.lines[item.start : item.end] = lines
 
 
 def _reworded_fields(item: Gotcha, capture: Capture) -> dict[str, str]:
@@ -145,7 +155,7 @@ def refresh(document: LabelledDocument, capture_id: str, claim: str, day: str) -
     found = [item for item in gotchas(document) if item.capture == capture_id or item.fields.get("claim") == claim]
     for item in reversed(found):
         if str(first_date(item.fields.get("last_seen", "")) or "") < day:
-            write_field(document.lines, item.start, item.end, "last_seen", day)
+            _change(document, item, {"last_seen": day})
 
 
 def _lines(fields: dict[str, str], capture: Capture, bullet: str) -> list[str]:
@@ -155,7 +165,7 @@ def _lines(fields: dict[str, str], capture: Capture, bullet: str) -> list[str]:
 
 def _upgraded(fields: dict[str, str], older: Gotcha) -> dict[str, str]:
     """The old text is kept whole, and its cause and remedy fill what the new one does not say."""
-    upgraded = {**fields, "original": quoted(older.text[2:])}
+    upgraded = {**fields, "original": quoted(older.text)}
     if match := re.match(_OLD_FORM, older.text):
         upgraded["date"] = match[1]
         for key, part in zip(("root_cause", "do_instead"), match[2].split("|")[1:], strict=False):

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from git_knowledge.api import Holding, plain_markdown
+from git_knowledge.api import Holding, list_marker, markdown_prose, one_line
 from git_knowledge_compound.cycles import cycle_slug
 from git_knowledge_compound.markup import LabelledDocument, commented_id
 from git_knowledge_compound.roles import Role
@@ -20,6 +20,7 @@ OPENING = "# Compound wiki\n\nWhat each merged branch taught us, oldest first.\n
 #: Ends the line of a gotcha that was known already.
 SEEN_AGAIN = "→ seen again, `last_seen` refreshed ✅"
 _NOTHING = ["### Nothing extracted", "", "This cycle produced no new knowledge."]
+_CYCLE = r"(?i)## [*_]*Cycle[*_]*:[*_ ]*(\S.*)"
 _ORDER = [role.value for role in Role]
 
 
@@ -42,10 +43,12 @@ class FrontMatter(NamedTuple):
 
 def entries(wiki: LabelledDocument) -> list[WikiEntry]:
     lines, found = wiki.lines, list[WikiEntry]()
-    for number, line in wiki.visible():
-        if match := re.match(r"##[ \t]+Cycle:\s*(\S.*)", line, re.IGNORECASE):
+    for number, _ in wiki.visible():
+        if match := re.match(_CYCLE, _heading_at(lines, number)):
             later = range(number + 1, len(lines))
-            close = next((n for n in later if lines[n].rstrip() == "---" or lines[n].startswith("## ")), len(lines))
+            close = next(
+                (n for n in later if lines[n].rstrip() == "---" or _heading_at(lines, n)[:3] == "## "), len(lines)
+            )
             # A rule with a key right below it opens the next entry.
             is_closed = (
                 close < len(lines) and lines[close].rstrip() == "---" and not _has_key(lines[close + 1 : close + 2])
@@ -53,6 +56,17 @@ def entries(wiki: LabelledDocument) -> list[WikiEntry]:
             start = _front_matter_start(lines, number, found[-1].end if found else 0)
             found.append(WikiEntry(cycle_slug(match[1]), start, number, close, close + is_closed))
     return found
+
+
+def _heading(line: str) -> str:
+    """A heading with single spaces and nothing unseen, or "" for any other line."""
+    return text if "#" in line and line[:4] != "    " and re.match("#+ ", text := one_line(line)) else ""
+
+
+def _heading_at(lines: Sequence[str], number: int) -> str:
+    """The same, though a cycle's heading be underlined. Three dashes are a rule here."""
+    is_underlined = lines[number].startswith("Cycle:") and "".join(lines[number + 1 : number + 2]).startswith("----")
+    return _heading("## " * is_underlined + lines[number])
 
 
 def _has_key(lines: Sequence[str]) -> bool:
@@ -93,7 +107,7 @@ def _with_line(lines: list[str], title: str, line: str) -> list[str]:
         end = min((found.start for name in later if (found := body.section(re.escape(name)))), default=len(body.lines))
         body.append(replace(body.whole, end=end), [f"### {title}"])
     body.append(body.require(re.escape(title), title), [line])
-    return body.lines
+    return "\n".join(body.lines).split("\n")
 
 
 def joined(ours: list[str], theirs: list[str]) -> list[str]:
@@ -101,13 +115,22 @@ def joined(ours: list[str], theirs: list[str]) -> list[str]:
     mine, other = LabelledDocument("", "\n".join(ours)), LabelledDocument("", "\n".join(theirs))
     entry, their_entry = entries(mine)[0], entries(other)[0]
     body, title = ours[entry.heading : entry.close], "Notes"
-    known = {commented_id(line) or line for line in (*body, *_NOTHING)}
-    for line in theirs[their_entry.heading + 1 : their_entry.close]:
-        if line.startswith("### "):
-            title = line.removeprefix("### ").strip()
-        elif (commented_id(line) or line) not in known:
-            body = _with_line(body, title, line)
+    known = {*_NOTHING, *(commented_id(text) or one_line(text) for _, text in _pieces(mine, entry))}
+    for _, text in _pieces(other, their_entry):
+        if _heading(text).startswith("### "):
+            title = _heading(text).removeprefix("### ")
+        elif (commented_id(text) or one_line(text)) not in known:
+            body = _with_line(body, title, text)
     return [*ours[: entry.heading], *body, *ours[entry.close :]]
+
+
+def _pieces(wiki: LabelledDocument, entry: WikiEntry) -> Iterator[tuple[int, str]]:
+    """The numbered lines below an entry's heading. An item that was wrapped is one piece."""
+    start = entry.heading + 1
+    while start < entry.close:
+        end = wiki.item_end(start) if list_marker(wiki.lines[start]) else start + 1
+        yield start, "\n".join(wiki.lines[start:end])
+        start = end
 
 
 def logged(wiki: LabelledDocument) -> set[str]:
@@ -115,30 +138,28 @@ def logged(wiki: LabelledDocument) -> set[str]:
     return {found for line in wiki.lines if (found := commented_id(line))}
 
 
-def _items(wiki: LabelledDocument, role: Role) -> Iterator[tuple[str, int]]:
-    """The cycle and line number of each item of one section, in all entries."""
+def _items(wiki: LabelledDocument, role: Role) -> Iterator[tuple[str, tuple[int, int], str]]:
+    """The cycle, the first and last line, and the text of each item of one section, in all entries."""
     for entry in entries(wiki):
         inside = False
-        for number in range(entry.heading, entry.close):
-            line = wiki.lines[number]
-            if line.startswith("#"):
-                inside = line.lstrip("# ").lower().startswith(role.value.lower())
-            elif inside and re.match(r"[-*]\s", line):
-                yield entry.slug, number
+        for start, text in _pieces(wiki, entry):
+            if heading := _heading(text):
+                inside = heading.lstrip("#*_ ").lower().startswith(role.value.lower())
+            elif inside and (bullet := list_marker(text))[:1].strip():
+                yield entry.slug, (start + 1, start + 1 + text.count("\n")), one_line(text.removeprefix(bullet))
 
 
 def patterns_seen(wiki: LabelledDocument, other_than: str) -> Iterator[str]:
     """The patterns in entries that were written by hand. The record knows of the others."""
-    for slug, number in _items(wiki, Role.PATTERN):
-        name, colon, _ = wiki.lines[number][2:].partition(":")
-        if slug != other_than and colon and not commented_id(wiki.lines[number]):
-            yield plain_markdown(name).strip("*`[] ").removeprefix("PATTERN-DEBT-")
+    for slug, _, text in _items(wiki, Role.PATTERN):
+        name, colon, _ = markdown_prose(text).partition(":")
+        if slug != other_than and colon and not commented_id(text):
+            yield name.strip("*`[] ").removeprefix("PATTERN-DEBT-")
 
 
 def holdings(wiki: LabelledDocument) -> Iterator[Holding]:
     """A sighting or a change to the spec is done once the log has it. The log is history, so no wording is compared."""
     for role in (Role.PATTERN, Role.GOTCHA, Role.SPEC):
-        for _, number in _items(wiki, role):
-            line = wiki.lines[number]
+        for _, lines, line in _items(wiki, role):
             if (role is not Role.GOTCHA or f"{SEEN_AGAIN} <!--" in line) and (capture := commented_id(line)):
-                yield Holding(statement="", path=wiki.path, lines=(number + 1, number + 1), capture=capture)
+                yield Holding(statement="", path=wiki.path, lines=lines, capture=capture)

@@ -1,0 +1,138 @@
+"""Our files and ADRs, as people type them and as formatters leave them."""
+
+import re
+import textwrap
+
+import pytest
+
+from git_knowledge_compound.markup import LabelledDocument
+from git_knowledge_compound.writing import context, debt, gotchas, wiki
+
+ID = "2b72193932d1"
+CLAIM = "The proxy buffers requests, whatever their status: or scope: may be."
+GOTCHA = f'date: 2026-01-05\nstatus: ACTIVE\nlast_seen: 2026-01-05\nclaim: "{CLAIM}"\ngit-knowledge: "{ID}"'
+ADR = "# 1. Use Helm\n\n## Status\n\nAccepted\n\n## Decision\n\nWe will release with Helm because:\n\n- it rolls back\n"
+
+
+def document(text):
+    return LabelledDocument("file.md", text)
+
+
+def item(bullet, indent):
+    return bullet + GOTCHA.replace("\n", f"\n{indent}")
+
+
+def statements(captures, kind):
+    return sorted(each["statement"] for each in captures if each["kind"] == kind)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        item("1. ", "   "),
+        item("-\t", "\t"),
+        item("-\xa0", "  "),
+        textwrap.fill(GOTCHA, 40, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False),
+        item("- ", "").replace("\n", " "),
+    ],
+)
+def test_a_gotcha_is_read_and_refreshed(typed):
+    file = document(f"## Domain Gotchas\n\n{typed}\n\nKept.\n")
+    fields = {"date": "2026-01-05", "status": "ACTIVE", "last_seen": "2026-01-05", "claim": CLAIM, "git-knowledge": ID}
+    assert [each.fields for each in gotchas.gotchas(file)] == [fields]
+
+    gotchas.refresh(file, ID, "", "2026-02-01")
+
+    assert [each.fields for each in gotchas.gotchas(file)] == [fields | {"last_seen": "2026-02-01"}]
+    assert file.text.endswith("\n\nKept.\n")
+
+
+@pytest.mark.parametrize("bold", ["**", "__"])
+def test_a_wrapped_term_keeps_its_marker(bold):
+    text = f"## Ubiquitous Language\n\n- {bold}lease{bold}: a claim on\n  a shard.\n  <!-- git-knowledge: {ID} -->\n"
+
+    (held,) = context.holdings(document(text))
+
+    assert (held.statement, held.capture, held.lines) == ("lease: a claim on a shard.", ID, (3, 5))
+
+
+@pytest.mark.parametrize(
+    ("heading", "bullet"),
+    [("## **Cycle: old**", "+ "), ("\x1b[1m## Cycle: old\x1b[0m", "1. "), ("Cycle: old\n----------", "* [x] ")],
+)
+def test_the_wiki_is_read(heading, bullet):
+    items = f"{bullet}**Lost update:** seen\n{bullet}Race: seen\n    again\n    <!-- git-knowledge: {ID} -->\n"
+    file = document(f"{heading}\n\n###\tBug Patterns\n\n{items}")
+
+    assert [entry.slug for entry in wiki.entries(file)] == ["old"]
+    assert list(wiki.patterns_seen(file, other_than="new")) == ["Lost update"]
+    assert [held.capture for held in wiki.holdings(file)] == [ID]
+
+
+@pytest.mark.parametrize("gap", ["\n", " "])
+def test_a_debt_is_resolved_after_a_formatter_took_its_indent(kiln, repo, gap):
+    keys = ["PATTERN-DEBT-data-race:", 'pattern: "Two writers"', "found: 2", "status: OPEN", "owner: ann"]
+    kiln.write("pattern-debt.md", f"# Debts\n\n{gap.join(keys)}\n\nAsk Ann.\n")
+    repo.commit()
+
+    kiln.cycle("lock", consequences="PATTERN-DEBT-data-race: RESOLVED.")
+
+    text = kiln.read("pattern-debt.md")
+    (entry,) = debt.entries(document(text))
+    changed = {"status": "RESOLVED", "remaining": "0", "resolved_date": kiln.today}
+    assert entry.fields == {"pattern": "Two writers", "found": "2", "owner": "ann", **changed}
+    assert "OPEN" not in text
+    assert text.endswith("\n\nAsk Ann.\n")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        re.sub(r"(?m)^#.*", "\x1b[1;34m\\g<0>\x1b[0m", ADR),
+        ADR.replace("\n#", "\n\u200b#"),
+        ADR.replace("- ", "- [x] ").replace("Accepted", "- [ ] Proposed\n- [x] Accepted"),
+    ],
+)
+def test_an_adr_is_read(repo, typed):
+    repo.commit("Decide", {"docs/adr/0001-use-helm.md": typed})
+
+    (capture,) = repo.json("extract", "HEAD~..HEAD")["captures"]
+
+    assert (capture["title"], capture["statement"]) == ("Use Helm", "We will release with Helm because: it rolls back.")
+
+
+def test_a_gotcha_and_a_general_rule_keep_their_lists(kiln):
+    text = kiln.ten_part(
+        "one",
+        decision="The branch builds uploads.\n\nAll services must log these fields:\n\n- the request\n- the user",
+        retrospective=None,
+    )
+    text += (
+        "\n## 10. Cycle Retrospective\n\nThe proxy drops uploads when:\n\n- it restarts\n- the disk is full\n\n"
+        "These are the things that surprised us most during this cycle:\n\n- NFS drops locks on restart.\n"
+    )
+
+    captures = kiln.extract("one", {"docs/superskills/adrs/2026-03-02-one.md": text})
+
+    assert "All services must log these fields: the request; the user." in statements(captures, "decision")
+    assert statements(captures, "lesson") == [
+        "NFS drops locks on restart.",
+        "The proxy drops uploads when: it restarts; the disk is full.",
+    ]
+
+
+def test_a_consequence_is_no_remedy(kiln):
+    kiln.cycle("one", retrospective=["Surprise: the proxy buffers requests, so progress bars jump to the end."])
+
+    assert 'do_instead: "Not stated in the source."' in kiln.read("CONTEXT.md")
+
+
+def test_labels_that_a_formatter_has_joined_are_read_and_changed_one_by_one(kiln, repo):
+    kiln.spec()
+    joined = re.sub(r"(?<=\S)\n(?=\*\*(?!Superseded))", " ", repo.read(".dps/spec/ADR.md"))
+    repo.commit("Format", {".dps/spec/ADR.md": joined})
+
+    kiln.cycle("resume", {"kiln/upload.py": "y = 2\n"})
+
+    confirmed = joined.replace("2026-01-05 — `INITIAL`", f"{kiln.today} — `IMPLEMENTATION`")
+    assert repo.read(".dps/spec/ADR.md") == confirmed != joined
