@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
-from git_knowledge.api import MarkdownDocument, inert_markdown
+from git_knowledge.api import MarkdownDocument, front_matter_end, inert_markdown, one_line
 from git_knowledge_intake.aria import NO_PROJECT
 from git_knowledge_intake.items import KINDS, Item, day_in
 
-# A pasted heading may have a no-break space.
-_ENTRY = re.compile("###[ \xa0]")
+_HEADING = re.compile(r"(#{1,3}) (?P<bold>\*\*(?=[^*]+\*\*$))?(?P<words>.*?)(?(bold)\*\*|(?: #+)?)")
+_COMMENT = re.compile(r"(?ms)^<!--(?:(?!<!--).)*?-->")
 _DASH = " — "
 
 
@@ -39,10 +40,10 @@ def empty_backlog(backlog: Backlog) -> str:
 def entries_in(text: str, path: str, bucket: str) -> list[Item]:
     """`bucket` is that of the entries whose headings do not name one of the file's."""
     lines = text.removesuffix("\n").split("\n")
-    starts = [place for place in range(_after_rule(lines), len(lines)) if _ENTRY.match(lines[place])]
+    headings = _entry_headings(text, path)
     entries = []
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        words = lines[start][4:].replace("\xa0", " ").strip()
+    for start, end in pairwise([*headings, len(lines)]):
+        words = headings[start]
         parts = re.split(_DASH if _DASH in words else " (?:–|--?) ", words, maxsplit=3)
         day = day_in(parts[0])
         *labels, title = parts[1:] if day and len(parts) > 1 else parts
@@ -59,6 +60,28 @@ def entries_in(text: str, path: str, bucket: str) -> list[Item]:
             )
         )
     return entries
+
+
+def _entry_headings(text: str, path: str) -> dict[int, str]:
+    """The words that head each entry, by line.
+
+    Aria takes every heading of level 3 below the first rule. A date shows that one typed elsewhere is an entry too.
+    """
+    lines, first, found = (
+        _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text).split("\n"),
+        _after_rule(text),
+        {},
+    )
+    examples = MarkdownDocument(path, "\n".join(lines[:first])).fenced_lines()
+    for place, line in enumerate(lines):
+        match = _heading_in(line)
+        if match and place not in examples and ((match[1] == "###" and place >= first) or day_in(match["words"])):
+            found[place] = match["words"]
+    return found
+
+
+def _heading_in(line: str) -> re.Match[str] | None:
+    return _HEADING.fullmatch(one_line(line)) if "#" in line and not line.startswith(("    ", "\t")) else None
 
 
 def _is_kind(labels: list[str], bucket: str) -> bool:
@@ -83,13 +106,12 @@ def heading(item: Item, labels: Iterable[str] = ()) -> str:
 
 def nested(body: str) -> str:
     """A body in which no line would count as a new entry."""
-    return re.sub(r"(?m)^#{1,3} ", "#### ", body)
+    return "\n".join(f"#### {match['words']}" if (match := _heading_in(line)) else line for line in body.split("\n"))
 
 
 def with_entry(text: str, item: Item) -> str:
     lines = text.split("\n")
-    start = _after_rule(lines)
-    first = next((place for place in range(start, len(lines)) if _ENTRY.match(lines[place])), len(lines))
+    start, first = _after_rule(text), min(_entry_headings(text, item.path), default=len(lines))
     kept = [line for place, line in enumerate(lines) if not (place < first and _is_placeholder(line))]
     # Aria counts only what follows the rule, and older entries would drop out of its count if one were added now.
     rule = "\n\n---" if not start and first == len(lines) else ""
@@ -111,8 +133,9 @@ def appended(text: str, block: str) -> str:
     return document.text.removesuffix("\n") + "\n"
 
 
-def _after_rule(lines: list[str]) -> int:
-    return next((place + 1 for place, line in enumerate(lines) if line.rstrip() == "---"), 0)
+def _after_rule(text: str) -> int:
+    lines = text.split("\n")
+    return next((place + 1 for place in range(front_matter_end(text), len(lines)) if lines[place].rstrip() == "---"), 0)
 
 
 def _is_placeholder(line: str) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from git_knowledge.api import Wording, inert_markdown, marked_ids, marker, plain_markdown
+from git_knowledge.api import Wording, inert_markdown, list_marker, marked_ids, marker, one_line, plain_markdown
 
 #: The kind of capture that each bucket's items become.
 KINDS = {
@@ -21,8 +21,16 @@ KINDS = {
     "rule": "preference",
 }
 _LABELS = {"decision": "Decision", "idea": "Proposal", "insight": "", "rule": ""}
-_FIELD = re.compile(r"^\*\*([A-Z][\w ]{1,30}):\*\*", re.MULTILINE)
+_CODE = r"(?P<code>`+).*?(?P=code)"
+_KNOWN = r"content|decision|proposal|why|motivation|alternatives\s+considered|how\s+to\s+apply|consequences|source"
+# Aria's own labels count anywhere, since a formatter joins their lines into one paragraph.
+_FIELD = re.compile(
+    rf"{_CODE}|(?<!\S)(?:\*\*|__)(?P<known>(?i:{_KNOWN}))(?::(?:\*\*|__)|(?:\*\*|__):)"
+    r"|^\*\*(?P<other>[A-Z][\w ]{1,30}):\*\*",
+    re.MULTILINE,
+)
 _COMMENT = re.compile(r"(?<!\\)<!-- git-knowledge: \w+ -->")
+_NOT_SAID = re.compile(rf"{_CODE}|(?<!\\)<!--(?s:(?!<!--).)*?-->|^---+[ \t]*$", re.MULTILINE)
 _NOT_GIVEN = "Not given."
 
 
@@ -52,9 +60,12 @@ class Item:
     @property
     def fields(self) -> dict[str, str]:
         """The plain text under each bold label. What comes before the first has the label ""."""
-        parts = ["", *_FIELD.split(_COMMENT.sub("", self.body))]
-        texts = (plain_markdown(re.sub(r"(?m)^- ", "", text)) for text in parts[1::2])
-        return {label: text for label, text in zip(parts[::2], texts, strict=True) if text not in ("", _NOT_GIVEN)}
+        body = _NOT_SAID.sub(lambda match: match[0] if match["code"] else "", self.body)
+        labels = [match for match in _FIELD.finditer(body) if not match["code"]]
+        names = ["", *(one_line(match["known"] or match["other"]).capitalize() for match in labels)]
+        edges = [0, *(edge for match in labels for edge in match.span()), len(body)]
+        texts = (_plain(body[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
+        return {name: text for name, text in zip(names, texts, strict=True) if text not in ("", _NOT_GIVEN)}
 
     @property
     def wording(self) -> Wording:
@@ -82,6 +93,15 @@ class Item:
         }
 
 
+def _plain(markdown: str) -> str:
+    return plain_markdown("\n".join(line.removeprefix(list_marker(line)) for line in markdown.split("\n")))
+
+
+def _inert(text: str) -> str:
+    """Markdown in which nothing is taken for a label."""
+    return _FIELD.sub(lambda match: match[0] if match["code"] else f"\\{match[0]}", inert_markdown(text))
+
+
 def body_for(bucket: str, wording: Wording, source: str, capture: str | None) -> str:
     """The body that aria would write for this bucket, and our marker."""
     label = _LABELS.get(bucket, "Content")
@@ -94,8 +114,8 @@ def body_for(bucket: str, wording: Wording, source: str, capture: str | None) ->
         fields = {"Motivation": wording.reason or _NOT_GIVEN}
     elif wording.reason[1:] in wording.statement:
         fields = {}
-    lines = [opening + inert_markdown(wording.statement)]
-    lines += [f"**{name}:** {inert_markdown(text)}" for name, text in {**fields, "Source": source}.items() if text]
+    lines = [opening + _inert(wording.statement)]
+    lines += [f"**{name}:** {_inert(text)}" for name, text in {**fields, "Source": source}.items() if text]
     lines += [f"<!-- {marker(capture)} -->"] if capture else []
     return ("\n\n" if bucket in ("idea", "insight") else "\n").join(lines)
 
