@@ -120,8 +120,9 @@ def _number_in_event() -> str:
         return ""
     try:
         event = json.loads(Path(file).read_bytes())
-    except (OSError, ValueError, RecursionError):
-        raise KnowledgeError("cannot read the event that started this run", "give --pr NUMBER") from None
+    except (OSError, ValueError, RecursionError) as error:
+        cause = f"cannot read the event that started this run, {file}: {error}"
+        raise KnowledgeError(cause, "give --pr NUMBER") from None
     match event:
         case (
             {"pull_request": {"number": int(number)}}

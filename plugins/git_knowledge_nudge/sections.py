@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from git_knowledge.api import Heading, MarkdownDocument, headings
+from git_knowledge.api import Heading, MarkdownDocument, headings, markdown_prose
+
+
+def is_titled(heading: Heading, title: str) -> bool:
+    return markdown_prose(heading.title).strip("`: ").lower() == title.lower()
 
 
 def section(text: str, title: str) -> Heading | None:
-    return next((item for item in headings(text) if item.level > 1 and item.title.lower() == title.lower()), None)
+    return next((item for item in headings(text) if item.level > 1 and is_titled(item, title)), None)
 
 
 def append_under(path: str, text: str, title: str, new: list[str]) -> str:

@@ -6,7 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from git_knowledge.api import ReviewComment, Thread, capitalised, markdown_prose, one_line, redact, sentences
+from git_knowledge.api import (
+    ReviewComment,
+    Thread,
+    capitalised,
+    joined_lists,
+    markdown_prose,
+    one_line,
+    redact,
+    sentences,
+)
 from git_knowledge_reviews import cues
 
 _LONGEST_COMMENT, _LONGEST_STATEMENT, _LONGEST_QUOTE = 8_000, 450, 300
@@ -20,6 +29,7 @@ _OPENING = re.compile(
     r"|(?:also|actually|yes|yeah|no|well|again|however|note|style|ditto|same here|ok)[,:]) +)+",
     re.IGNORECASE,
 )
+_LIST_BELOW = r"[ \t]*\n\s*(?:[-*+]|\d+[.)]) "
 _CODE = re.compile(r"[{};]$|[{}] |\);|https?://|\[\d\]")
 
 
@@ -44,13 +54,13 @@ def best_point(thread: Thread) -> Point | None:
 def _points(thread: Thread) -> Iterator[Point]:
     people = [item for item in thread.comments if not item.is_bot and not _BOT.search(item.author)]
     for place, comment in enumerate(people):
-        text, later = _NOT_PROSE.sub("\n", comment.text[:_LONGEST_COMMENT].replace("\r\n", "\n")), people[place + 1 :]
+        text, later = _NOT_PROSE.sub("\n", _typed(comment)), people[place + 1 :]
         if text.lstrip().startswith("/knowledge") or not any(
             cue.search(text) for cue in (cues.RULE, cues.CONVENTION, cues.HAZARD, cues.CHOICE)
         ):
             continue
         # A secret may be known only by words that are about to be cut away.
-        score, passage, paragraph = max(_passages(redact(text)), default=(0, "", ""))
+        score, passage, paragraph = max(_passages(joined_lists(redact(text))), default=(0, "", ""))
         if not score or _is_withdrawn(comment, later):
             continue
         is_accepted = thread.acted_on or any(cues.ACCEPTED.search(reply.text) for reply in later)
@@ -66,6 +76,11 @@ def _points(thread: Thread) -> Iterator[Point]:
         )
 
 
+def _typed(comment: ReviewComment) -> str:
+    """Its text with the apostrophes that the cues have, where a phone or a Mac has curled them."""
+    return re.sub(r"(?<=\w)’(?=\w)", "'", comment.text[:_LONGEST_COMMENT].replace("\r\n", "\n"))
+
+
 def _passages(text: str) -> Iterator[tuple[float, str, str]]:
     """Yields each sentence that is no question, with the next if that explains it, between its score and paragraph."""
     for paragraph in re.split(r"\n\s*\n", text):
@@ -77,6 +92,8 @@ def _passages(text: str) -> Iterator[tuple[float, str, str]]:
             explains = cues.EXPLAINS.search(following) and _is_statement(f"{sentence} {following}")
             if explains and not cues.DOUBT.search(following) and not cues.PASSING.search(following):
                 passage = f"{sentence} {following}"
+            if passage.endswith(":") and re.search(re.escape(passage[-6:]) + _LIST_BELOW, text):
+                continue
             is_unfinished = passage.endswith((":", "e.g.", "i.e."))
             yield cues.strength(sentence, passage) * (0.6 if is_unfinished else 1), passage, one_line(paragraph)
 
@@ -90,8 +107,8 @@ def _is_withdrawn(comment: ReviewComment, later: Sequence[ReviewComment]) -> boo
     """Whether its author took it back, or a maintainer contradicted it and had the last word."""
     if "~~" in comment.text.replace("~~~", ""):
         return True
-    if any(reply.author == comment.author and cues.WITHDRAWN.search(reply.text[:_LONGEST_COMMENT]) for reply in later):
+    if any(reply.author == comment.author and cues.WITHDRAWN.search(_typed(reply)) for reply in later):
         return True
     return any(
-        last.author != comment.author and last.can_write and cues.DISPUTED.search(last.text) for last in later[-1:]
+        last.author != comment.author and last.can_write and cues.DISPUTED.search(_typed(last)) for last in later[-1:]
     )

@@ -6,11 +6,11 @@ import hashlib
 import re
 from typing import NamedTuple
 
-from git_knowledge.api import Capture, inert_markdown, marker, one_line, plain_markdown
+from git_knowledge.api import Capture, inert_markdown, list_marker, marker, one_line, plain_markdown
 from git_knowledge_rules.places import places
 
 _EVERYWHERE = "Everywhere"
-_ITEM = re.compile(r"[-*+] (.*)<!-- git-knowledge: ([0-9a-f]{12}) ([0-9a-f]{4}) -->(.*)")
+_ITEM = re.compile(r"(.*)<!-- git-knowledge: ([0-9a-f]{12}) ([0-9a-f]{4}) -->(.*)")
 _LEAD = re.compile(rf"({_EVERYWHERE}|`[^`]+`(?:, `[^`]+`)*): ")
 
 
@@ -39,8 +39,9 @@ def rule_for(capture: Capture) -> Rule:
 
 
 def read_rule(text: str) -> Rule | None:
-    item = _ITEM.fullmatch(one_line(text))
-    if not item:
+    bullet = list_marker(text)
+    item = _ITEM.fullmatch(one_line(text.removeprefix(bullet)))
+    if not item or not bullet:
         return None
     lead = _LEAD.match(item[1])
     named = tuple(re.findall("`([^`]+)`", lead[1])) if lead else ()

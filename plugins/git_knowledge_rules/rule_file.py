@@ -15,7 +15,8 @@ MOST_BYTES = 16_000
 _MOST_RULES, _MOST_GLOBS = 180, 1_000
 _HEADING = "Rules that this project has learned"
 _OUR_KEYS = re.compile(r"(?m)^(?:paths|globs|alwaysApply|applyTo):.*\n(?:[ -].*\n)*")
-_PIECE = re.compile(r"(?m)^[-*+] .*(?:(?<!-->)\n[ \t]+(?![-*+] )\S.*)*|^.*$")
+_BULLET = r"(?:[-*+]|\d{1,9}[.)])[ \t\xa0]"
+_PIECE = re.compile(rf"(?m)^{_BULLET}.*(?:(?<!-->)\n[ \t]+(?!{_BULLET})\S.*)*|^.*$")
 
 
 class RuleFile:

@@ -19,6 +19,7 @@ from git_knowledge.model.captures import Evidence
 from git_knowledge.model.contracts import Outcome, Proposal, Skip
 from git_knowledge.session.session import Session
 from git_knowledge.text.encoding import TextFile
+from git_knowledge.text.lists import joined_lists
 from git_knowledge.text.markdown import blocks, front_matter_end, markdown_prose
 from git_knowledge.text.stated import stated_blocks
 
@@ -26,7 +27,7 @@ _LARGEST_FILE = 200_000
 _FEWEST_WORDS = 4
 _LABEL = re.compile(r"(?im)^[ \t]*(?:[-*] |#+ )?[*_]{0,2}(why|how to apply)[*_]{0,2}(?: ?:[*_]{0,2}|[ \t]*$)")
 _TYPE = re.compile(r"""(?im)^[ \t]*type:\s*["']?(\w+)""")
-_INDEX_ENTRY = re.compile(r"\W*\[[^\]]*\]\([^)]*\.md\)")
+_INDEX_ENTRY = re.compile(r"[\W\d]*\[[^\]]*\]\([^)]*\.md\)")
 # Feedback is what the person told the agent. The rest is what the agent noted by itself.
 _FEEDBACK_SCORE, _OTHER_SCORE = 0.8, 0.6
 
@@ -101,7 +102,7 @@ def _paragraphs(markdown: str) -> list[str]:
     """Each paragraph as one line. One that ends in a colon takes the list or the code that it announces."""
     found: list[str] = []
     announced = False
-    for block in blocks(markdown):
+    for block in blocks(joined_lists(markdown)):
         if block.kind == "html":
             continue
         text = markdown_prose(block.text) if block.kind == "paragraph" else f"`{' '.join(block.text.split())}`"
@@ -118,7 +119,7 @@ def _paragraphs(markdown: str) -> list[str]:
 def _loose_notes(name: str, text: str) -> Iterator[Proposal]:
     """The index, and files from before memories had front matter, hold a note in each item or paragraph."""
     lines = text.split("\n")
-    for block in stated_blocks(text):
+    for block in stated_blocks(joined_lists(text)):
         is_note = len(block.text.split()) >= _FEWEST_WORDS and not block.text.endswith(":")
         if is_note and not _INDEX_ENTRY.match(lines[block.start]):
             evidence = _cited(f"{name}, line {block.start + 1}", block.text)

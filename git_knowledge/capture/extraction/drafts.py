@@ -21,9 +21,13 @@ def parse_lines(text: str, name: str) -> list[Proposal]:
 
 def parse_objects(text: str, name: str, make: Callable[[object], Parsed], example: str) -> list[Parsed]:
     """Parses one JSON object a line. Any mistake fails the whole file, so that it can be fixed and given again."""
+    if shape := re.match(r"\s*(?:(\[)\s*\{|\{\s*\n)", text):
+        hint = f"nothing was added; `jq -c '{'.[]' if shape[1] else '.'}'` converts it"
+        raise KnowledgeError(f"{name}, line 1: each line must hold one whole JSON object", hint)
     parsed = []
     for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
+        # Agents put their answers in a code fence.
+        if re.fullmatch(r"(?:```\w*)?", line.strip()):
             continue
         try:
             parsed.append(make(json.loads(line)))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from git_knowledge.capture.transcripts import cues
 from git_knowledge.model.captures import Wording
+from git_knowledge.text.lists import joined_lists
 from git_knowledge.text.prose.sentences import capitalised, sentences
 
 _QUESTION = re.compile(
@@ -87,7 +88,7 @@ def _tidied(text: str) -> Iterator[tuple[str, set[str | None]]]:
 def _prose(text: str) -> str:
     """Drops code and tables, and puts a blank line wherever a line break ends a thought."""
     lines: list[str] = []
-    for line in _CODE_BLOCK.sub("", text).replace("**", "").replace("’", "'").split("\n"):
+    for line in joined_lists(_CODE_BLOCK.sub("", text).replace("**", "").replace("’", "'")).split("\n"):
         line = re.sub(r"^(?:#+|/[\w:-]+|[.,]) ", "", line.strip())
         line = re.sub(r"(?: \.|(?<=\w)\.\.) ", ".\n\n", line)
         before = lines[-1] if lines else ""

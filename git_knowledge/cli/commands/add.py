@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
@@ -52,14 +51,7 @@ def run(session: Session, args: Namespace) -> int:
 
 
 def _read(source: str) -> list[Proposal]:
-    name, text = "standard input" if source == "-" else source, read_input(source)
-    try:
-        return parse_lines(text, name)
-    except KnowledgeError:
-        if shape := re.match(r"\s*(?:(\[)\s*\{|\{\s*\n)", text):
-            hint = f"nothing was added; `jq -c '{'.[]' if shape[1] else '.'}'` converts it"
-            raise KnowledgeError(f"{name}, line 1: each line must hold one whole JSON object", hint) from None
-        raise
+    return parse_lines(read_input(source), "standard input" if source == "-" else source)
 
 
 def _typed(session: Session, args: Namespace) -> Proposal:
