@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from git_knowledge.api import Commit, capitalised, sentences, title_for
+from git_knowledge.api import Commit, capitalised, list_marker, sentences, title_for
+from git_knowledge_history.lists import with_lists
+from git_knowledge_history.paragraphs import paragraphs
 from git_knowledge_history.passages import ProsePassage, message_passages
 
 _KINDS = {
@@ -49,6 +51,7 @@ _REVERTED = re.compile(
 _AFTER_OPTION = re.compile(r" [-–—] |[;.:] |,? (?:because|since) ")
 _LONGEST_NAME = 75
 _FEWEST_LETTERS = 10
+_LONGEST_LIST = 100
 _CONNECTIVE = re.compile(r"(?:because|since|as|Reason(?: for revert)?:) ")
 
 
@@ -97,7 +100,7 @@ def mark_in(passage: ProsePassage) -> Mark | None:
         return None
     if _label(passage.text) in _ONLY_TRAILERS:
         return None
-    mark = _read_mark(passage.text)
+    mark = _read_mark(with_lists(passage.text, passage.listings))
     # Under an option's heading, "Rejected:" gives the reason and leaves the option unnamed.
     is_verdict = passage.style == "prose" and mark and mark.alternatives and not mark.reason
     return None if is_verdict else mark
@@ -120,11 +123,25 @@ def message_marks(message: str) -> tuple[list[Mark], str]:
         end = index + 1
         while end < len(lines) and lines[end].strip() and not _starts_field(lines[end]):
             end += 1
-        if mark := _read_mark(" ".join(" ".join(lines[index:end]).split())):
-            marks.append(mark)
+        text = " ".join(" ".join(lines[index:end]).split())
+        if mark := _read_mark(text):
+            whole, listed = _with_list(text, lines[end:])
+            marks.append((_read_mark(whole) or mark)._replace(quote=mark.quote))
+            end += listed
             # The first line stays, or the body's first paragraph would be taken for the subject.
             lines[max(index, 1) : end] = [""] * (end - max(index, 1))
     return marks, "\n".join(lines)
+
+
+def _with_list(text: str, below: Sequence[str]) -> tuple[str, int]:
+    """A mark's text with the list that it leads into, and how many of the lines below that takes."""
+    found = paragraphs([text, *below[:_LONGEST_LIST]])
+    if not found or found[0].first or not list_marker(next(filter(str.strip, below), "")):
+        return text, 0
+    first = found[0]
+    if first.listings:
+        return with_lists(text, [first.listings[0]._replace(lead=text)]), first.listings[0].items[-1].last
+    return (first.text, first.last) if first.last else (text, 0)
 
 
 def _label(text: str) -> str:
@@ -167,12 +184,13 @@ def revert_lesson(commit: Commit, message: str) -> Mark | None:
     if undone.startswith("Revert"):
         return None
     for passage in message_passages(message):
-        said = max(_REVERTED.sub("\0", passage.text).split("\0"), key=len).strip()
+        said = max(_REVERTED.sub("\0", with_lists(passage.text, passage.listings)).split("\0"), key=len).strip()
         if connective := _CONNECTIVE.match(said):
             said = said[connective.end() :]
         if len(re.sub(r"\S*(?:#\d|://)\S*", "", said)) >= 15:
             reason = " ".join(sentences(said)[:3])
             statement = f'"{undone}" was reverted{", " if reason.startswith("which ") else ": "}{reason}'
             title = f"Reverted: {undone if len(undone) < _LONGEST_NAME else title_for(undone)}"
-            return Mark(statement=statement, quote=reason, kind="lesson", title=title, reason=reason, is_revert=True)
+            quote = passage.quote if passage.listings else reason
+            return Mark(statement=statement, quote=quote, kind="lesson", title=title, reason=reason, is_revert=True)
     return None

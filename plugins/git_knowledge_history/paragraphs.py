@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from git_knowledge.api import FUNCTION_WORDS
 
@@ -46,6 +47,8 @@ _CONJUNCTION = re.compile(r"\b(?:but|because|since|although|whereas|unless|so th
 #: About how many characters a reader takes in at a glance.
 GLANCE = 520
 _CODE_INDENT = 4
+# A list starts at most this many lines below its lead-in.
+_NEAR = 3
 # Wrapped lines differ in length by about this much, and are seldom wider than that.
 _RAGGED, _WIDEST = 8, 72
 _SUBJECTS = ("we", "this", "it", "don't")
@@ -64,6 +67,13 @@ class Paragraph:
     is_item: bool = False
     #: For a list item, the text that introduces the list. For a table's cell, the name of its row.
     lead: str = ""
+    #: The lists that it opens with a colon.
+    listings: tuple[Listing, ...] = ()
+
+
+class Listing(NamedTuple):
+    lead: str
+    items: list[Paragraph]
 
 
 def paragraphs(lines: Sequence[str], *, fenced: bool = False) -> list[Paragraph]:
@@ -89,16 +99,20 @@ class _Scanner:
         self._width = 0
         #: The paragraph whose sentence runs on into the list being read, and the least indent of that list's items.
         self._unfinished: tuple[Paragraph, int] | None = None
+        #: The items of each list that a colon opened and that is still being read, by their indent.
+        self._lists: dict[int, list[Paragraph]] = {}
 
     def read(self, index: int, raw: str) -> None:
         line = raw.strip()
         if self._closers:
             if any(closer in line for closer in self._closers):
                 self._closers = ()
-        elif not line:
+        elif line in ("", "+", "--"):
+            # AsciiDoc has those signs where Markdown has a blank line.
             self._open, self._in_field = None, False
         elif (line[0] in "#-=─" or (not self._open and line[-1] in ":*")) and (title := _HEADING.match(line)):
             self._open, self._heading, self._lead, self._margin = None, title[title.lastindex or 0].strip("*: "), "", 0
+            self._lists = {}
         elif line.startswith(_TOOL_DIRECTIVES):
             self._open = None
         elif line[0].isalpha() or not self._read_markup(index, raw, line):
@@ -141,6 +155,12 @@ class _Scanner:
         elif indent < self._item_indent:
             self._lead = ""
         self._start(Paragraph(index, index, text, self._heading, is_item=True, lead=self._lead))
+        self._lists = {depth: items for depth, items in self._lists.items() if depth <= indent}
+        is_near = above and above.text.endswith(":") and index - above.last <= _NEAR and bullet[0] != ":"
+        if above and is_near and (not above.is_item or indent > self._item_indent):
+            self._lists[indent] = []
+            above.listings = (Listing(above.text, self._lists[indent]),)
+        self._lists.get(indent, []).append(self.found[-1])
         self._margin, self._item_indent = indent + len(bullet), indent
 
     def _finishes(self, above: Paragraph, indent: int, text: str) -> bool:
@@ -170,6 +190,7 @@ class _Scanner:
         elif not self._in_field and not self._is_code(_indent(raw)):
             self._start(Paragraph(index, index, line, self._heading))
             self._margin = min(self._margin, _indent(raw))
+            self._lists = {depth: items for depth, items in self._lists.items() if depth < _indent(raw)}
 
     def _start(self, paragraph: Paragraph) -> None:
         self._open, self._in_field = paragraph, False
@@ -221,6 +242,7 @@ def joined(found: Sequence[Paragraph]) -> list[Paragraph]:
             above = merged[-1]
             joint = " " if above.text[-1] in ":.,;!?。" else "; " if paragraph.is_item else ". "
             above.text, above.last = above.text + joint + paragraph.text, paragraph.last
+            above.listings += paragraph.listings
         else:
             merged.append(paragraph)
     return merged

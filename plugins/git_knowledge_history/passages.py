@@ -11,7 +11,7 @@ from git_knowledge.api import is_ours, sentences
 from git_knowledge_history.comments import Comment, comments
 from git_knowledge_history.definitions import declared_name, defined_name, enclosing_name, guarded_lines, opens_a_branch
 from git_knowledge_history.files import FileType
-from git_knowledge_history.paragraphs import Paragraph, joined, paragraphs
+from git_knowledge_history.paragraphs import Listing, Paragraph, joined, paragraphs
 
 _LONGEST_LINE = 3000
 # A shorter one can only be a mark, which has a colon.
@@ -45,6 +45,7 @@ class ProsePassage:
     code: str = ""
     is_item: bool = False
     lead: str = ""
+    listings: tuple[Listing, ...] = ()
     #: The paragraph before it in the same message, comment or section of a document.
     previous: str = ""
     #: The first line of the comment that it is part of, else 0.
@@ -131,6 +132,7 @@ def _passage(found: Sequence[Paragraph], position: int, style: str, role: str) -
         heading=paragraph.heading,
         is_item=paragraph.is_item,
         lead=paragraph.lead,
+        listings=paragraph.listings,
         previous="" if opens else found[position - 1].text,
         position=position,
         siblings=len(found),

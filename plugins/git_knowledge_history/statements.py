@@ -8,6 +8,7 @@ from git_knowledge.api import sentences
 from git_knowledge_history.candidates import ScoredPassage
 from git_knowledge_history.cues import words_of
 from git_knowledge_history.features import topic_words
+from git_knowledge_history.lists import lead_for_one
 from git_knowledge_history.markup import plain
 from git_knowledge_history.passages import ProsePassage
 from git_knowledge_history.ranker import Model
@@ -30,7 +31,7 @@ def statement_of(candidate: ScoredPassage, subject: str, model: Model) -> str:
     passage = candidate.passage
     text = core = core_of(candidate)
     if passage.is_item and 0 < len(lead := _last_sentence(passage.lead)) < _LONGEST_CONTEXT and passage.path:
-        text = f"{lead} {core}"
+        text = f"{lead_for_one(lead)} {core}"
     elif _leans(core) and (before := _sentence_before(candidate)) and not is_junk(before, candidate, model):
         text = f"{tidied(before, passage)} {core}"
     if passage.is_alternative:

@@ -6,6 +6,7 @@ import re
 
 from git_knowledge.api import capitalised
 from git_knowledge_history.candidates import ScoredPassage
+from git_knowledge_history.lists import with_lists
 from git_knowledge_history.passages import ProsePassage
 
 _NAME = re.compile(r"[`_(/]|.[A-Z]")
@@ -40,7 +41,8 @@ _FRAGMENT = re.compile(
 
 def core_of(candidate: ScoredPassage) -> str:
     """The chosen sentences as whole sentences. A doc comment's "Returns ..." gets its subject."""
-    text, passage = candidate.selection.text, candidate.passage
+    passage = candidate.passage
+    text = with_lists(candidate.selection.text, passage.listings)
     if passage.documents_owner:
         if _LACKS_NAME.match(text):
             return finished(f"`{passage.owner}` {text[0].lower()}{text[1:]}")
@@ -84,4 +86,4 @@ def tidied(text: str, passage: ProsePassage) -> str:
 
 def finished(text: str) -> str:
     text = text.rstrip(":;, ")
-    return text if text.rstrip("\"')”’").endswith((".", "!", "?", "。", "！", "？")) else f"{text}."
+    return text if text.rstrip("\"')”’").endswith((".", "!", "?", "。", "！", "？", "…")) else f"{text}."
