@@ -24,6 +24,7 @@ from git_knowledge_compound.words import LEADS_ON
 _NUMBERING = r"^\W*(?:part )?(?:\d+[a-z]?(?:\.\d+)*[.:)]? )?\W*"
 # A formatter joins the lines of a record's labels.
 _NEXT_BOLD_LABEL = r" \*\*[A-Za-z][A-Za-z ]{1,30}(?::\*\*|\*\*:)"
+_UNSEEN = r"(?:\x1b\[[\d;]*m|[\u200b\ufeff])*"
 _OUR_COMMENT = r"\s*<!-- (?:git-knowledge|from ADR|from commit): "
 
 
@@ -89,7 +90,7 @@ class LabelledDocument(MarkdownDocument):
 
     def label(self, name: str, within: Heading | None = None) -> Label | None:
         """The first `NAME: value`, plain, bold, quoted, listed or as a heading, or one of several on a line."""
-        opening = rf"(?:^|[·|]|(?={_NEXT_BOLD_LABEL}))[\s>#*_+-]{{0,20}}"
+        opening = rf"(?:^{_UNSEEN}|[·|]|(?={_NEXT_BOLD_LABEL}))[\s>#*_+-]{{0,20}}"
         pattern = re.compile(rf"{opening}{name}[*_ ]{{0,9}}:[*_]{{0,3}}[ \t]*", re.IGNORECASE)
         for number, line in self.visible(within):
             if match := pattern.search(line := line.replace("\xa0", " ")):

@@ -136,3 +136,11 @@ def test_labels_that_a_formatter_has_joined_are_read_and_changed_one_by_one(kiln
 
     confirmed = joined.replace("2026-01-05 — `INITIAL`", f"{kiln.today} — `IMPLEMENTATION`")
     assert repo.read(".dps/spec/ADR.md") == confirmed != joined
+
+
+def test_a_label_is_changed_behind_a_colour_code():
+    file = document("\x1b[1m### CONFIDENCE: HIGH\x1b[0m\n")
+
+    file.revalue(file.label("CONFIDENCE"), "HIGH", "LOW")
+
+    assert file.text == "\x1b[1m### CONFIDENCE: LOW\x1b[0m\n"
