@@ -90,6 +90,7 @@ def test_a_review_comment(repo, said, kept):
     [
         ("Never use mocks in tests, because\n- they hide bugs", ["Never use mocks in tests, because they hide bugs."]),
         ("Always commit only after running:\n1. ruff\n2. mypy", ["Always commit only after running: ruff; mypy."]),
+        ("Never use mocks in tests,\nbecause\nthey hide bugs", ["Never use mocks in tests, because they hide bugs."]),
         ("Here is a rule for you:\n- never use mocks in tests", ["Never use mocks in tests."]),
     ],
 )

@@ -34,6 +34,7 @@ _ALTERNATIVE = re.compile(
     r" (.{2,80}?)(?=[,;:]|\.(?: |$)| [-–—]| because| since| for | here\b|$)",
     re.IGNORECASE,
 )
+_CUT = re.compile(r"(?:,|\b(?:but|because|since|although|unless|so that|and|or))$")
 _CODE_BLOCK = re.compile(r"^[ \t]*```.*?(?:^[ \t]*```|\Z)", re.DOTALL | re.MULTILINE)
 _LONGEST_SENTENCE = 400
 _MOST_SENTENCES = 200
@@ -92,7 +93,8 @@ def _prose(text: str) -> str:
         line = re.sub(r"^(?:#+|/[\w:-]+|[.,]) ", "", line.strip())
         line = re.sub(r"(?: \.|(?<=\w)\.\.) ", ".\n\n", line)
         before = lines[-1] if lines else ""
-        is_wrapped = len(before) > 60 and line[:1].islower()
+        is_cut = bool(_CUT.search(before[-12:])) or line.startswith("because ")
+        is_wrapped = (len(before) > 60 or is_cut) and line[:1].islower()
         is_announced = before.endswith(":") and line.startswith("`")
         lines += [line] if is_wrapped or is_announced else ["", "" if line.startswith("|") else line]
     return "\n".join(lines)
