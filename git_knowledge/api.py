@@ -41,6 +41,7 @@ from git_knowledge.model.threads import ReviewComment, Thread
 from git_knowledge.opening import open_project
 from git_knowledge.project import Project
 from git_knowledge.report.model import Report
+from git_knowledge.session.documents import Documents
 from git_knowledge.session.settings import Setting
 from git_knowledge.store.catalog import Filter
 from git_knowledge.text.conflicts import conflict_sides, first_conflict
@@ -88,6 +89,7 @@ __all__ = [
     "Console",
     "Conversation",
     "Cycle",
+    "Documents",
     "Edit",
     "Editor",
     "Entry",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,6 +28,7 @@ from git_knowledge.model.contracts import (
     Source,
     Verification,
 )
+from git_knowledge.session.documents import Documents
 from git_knowledge.session.session import Session
 from git_knowledge.session.settings import DEFAULT_BRANCH, Setting, Value
 from git_knowledge.sharing.sync.catch_up import catch_up
@@ -108,6 +109,22 @@ class Project:
     def files(self, revision: str | None = None) -> Files:
         """Returns a view of the working tree (HEAD in a bare repository), or of a revision."""
         return CommittedFiles(self._repo, self._repo.commit(revision)) if revision else self._session.files()
+
+    def documents(
+        self,
+        plugin: str,
+        files: Files,
+        folders: Sequence[str],
+        read: Callable[[str], Holding | Skip | None],
+        *,
+        skipped: Iterable[Skip] = (),
+    ) -> Documents:
+        """Returns an answer for `knowledge_holdings`, where each file below some folders holds one piece or none.
+
+        `folders` are real paths. `read` is given a file's path, and must go by that file alone: what it says is
+        remembered until the file changes. `skipped` is what else could not be read.
+        """
+        return Documents(self._session, plugin, files, folders, read, skipped)
 
     def resolve(self, revision: str) -> str | None:
         """Returns the full id of the commit that a revision names, or None."""

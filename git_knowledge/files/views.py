@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import posixpath
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from git_knowledge.errors import KnowledgeError
@@ -18,6 +20,10 @@ from git_knowledge.text.plain import is_inside
 
 LARGEST_FILE = 32_000_000
 _MOST_LINKS = 20
+#: The stamp of a file that could change without its stamp changing.
+UNSETTLED = 0
+#: How long, in nanoseconds, a file's times may stand still: where they have parts of a second, and where they do not.
+_TICK, _COARSE_TICK = 50_000_000, 2_000_000_000
 
 
 class Files(ABC):
@@ -81,6 +87,10 @@ class Files(ABC):
     @abstractmethod
     def _mode(self, real: str) -> int | None:
         """A file's permission bits."""
+
+    def _stamps(self, real_folders: Sequence[str]) -> dict[str, int] | None:
+        """For each file below the folders, a number that changes when it does. None if this view cannot tell."""
+        return None
 
     def _is_removed(self, real: str) -> bool:
         edit = self._planned.get(real)
@@ -155,6 +165,20 @@ class WorkingFiles(Files):
             below = folder[len(top) :].lstrip(os.sep).replace(os.sep, "/")
             yield from (posixpath.join(real, below, name) for name in names)
 
+    def _stamps(self, real_folders: Sequence[str]) -> dict[str, int] | None:
+        waiting = [posixpath.join(folder, "") for folder in real_folders]
+        if any(path.startswith(tuple(waiting)) for path in self._planned):
+            return None
+        stamps, now = {}, time.time_ns()
+        for folder in waiting:
+            with suppress(OSError), os.scandir(os.path.join(self._root, folder)) as entries:
+                for entry in entries:
+                    if not entry.is_dir():
+                        stamps[folder + entry.name] = _stamp(entry, now)
+                    elif entry.name != ".git" and not entry.is_symlink():
+                        waiting.append(f"{folder}{entry.name}/")
+        return stamps
+
 
 class CommittedFiles(Files):
     """The tree of one commit, or an empty tree for None."""
@@ -199,6 +223,17 @@ class CommittedFiles(Files):
     def _walk(self, real: str) -> Iterator[str]:
         start = f"{real}/" if real else ""
         return (path for path, (mode, _) in self._nodes.items() if path.startswith(start) and mode[:2] in ("10", "12"))
+
+
+def _stamp(entry: os.DirEntry[str], now: int) -> int:
+    try:
+        found = entry.stat(follow_symlinks=False)
+    except OSError:
+        return UNSETTLED
+    changed = max(found.st_mtime_ns, found.st_ctime_ns)
+    if entry.is_symlink() or now - changed < (_TICK if changed % 1_000_000_000 else _COARSE_TICK):
+        return UNSETTLED
+    return hash((found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino))
 
 
 def _is_below(path: str, folder: str) -> bool:

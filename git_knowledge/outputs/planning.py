@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
+from git_knowledge.errors import KnowledgeError
 from git_knowledge.files.disk import Write
 from git_knowledge.files.pending import PendingEdits, diff
 from git_knowledge.files.views import Files
@@ -13,6 +15,8 @@ from git_knowledge.session.session import Session
 from git_knowledge.store.changeset import Changeset
 from git_knowledge.store.journal import written_key
 from git_knowledge.text.plain import count
+
+_MANY = 50
 
 
 class Plan:
@@ -66,6 +70,14 @@ class Plan:
         if self.writes:
             with self._session.change(command) as change:
                 self.attach(change)
+            self.read_back()
+
+    def read_back(self) -> None:
+        """Has plugins read the many files that they just wrote, so that the next `add` does not wait for that."""
+        session = self._session
+        for plugin in {plugin for plugin, _ in self.new} if len(self.writes) >= _MANY and not session.dry_run else ():
+            with suppress(KnowledgeError):
+                session.plugins.call(plugin, "knowledge_holdings", project=session.project, files=session.files())
 
 
 def write_edits(session: Session, edits: Iterable[Edit], *, ask: bool = True, show: bool = True) -> list[str]:

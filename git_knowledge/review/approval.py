@@ -60,6 +60,7 @@ def approve(
         for reconfirmed in recited.values():
             reconfirmed.record(change)
         plan.attach(change)
+    plan.read_back()
     for capture in captures if NONE not in named and session.outputs.defaults() else ():
         if not capture.targets:
             session.console.note(f"No output plugin writes {capture.id}, a {capture.kind}; it stays in the record.")
@@ -155,7 +156,8 @@ def plan_for(
         targeted = [capture for capture in captures if name in capture.targets]
         earlier = [capture for capture in retired if name in capture.targets]
         try:
-            held = link(name, session.outputs.holdings(name, plan.files), [*targeted, *earlier])
+            sought = [*targeted, *earlier]
+            held = link(name, session.outputs.holdings(name, plan.files, of=sought), sought)
             entries = [_entry(session, item, held.get(item.id), fresh) for item in targeted]
             entries = [entry for entry in entries if entry.holding or entry.capture.status == "approved"]
             entries += [Entry(capture=item, holding=held[item.id]) for item in earlier if item.id in held]

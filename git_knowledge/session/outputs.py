@@ -64,9 +64,15 @@ class Outputs:
         """Whether a plugin takes a capture. True if it is not installed here, since a teammate may have it."""
         return name not in self.declared or self.declared[name].accepts(capture)
 
-    def holdings(self, name: str, files: Files) -> list[Holding]:
-        """What a plugin's files hold. Those that it cannot read get a warning."""
+    def holdings(self, name: str, files: Files, *, of: Sequence[Capture] | None = None) -> list[Holding]:
+        """What a plugin's files hold, or at least all that may be `of` some captures. Unreadable ones get a warning."""
+        from git_knowledge.session.documents import Documents
+
         found = self._session.plugins.call(name, "knowledge_holdings", project=self._session.project, files=files) or ()
+        if of is not None and isinstance(found, Documents):
+            imported = any(import_option(name) in item.options for item in of)
+            found = [*found.marked({*(item.id for item in of), *[None] * imported}), *found.skipped]
+        found = list(found)
         for skip in (item for item in found if not isinstance(item, Holding)):
             self.half_read.add(name)
             self._session.console.warn(f"{name}: {skip.detail or skip.reason}")

@@ -123,6 +123,11 @@ class Plugins:
 
 
 def _checked(hook: str, answer: Any) -> Any:
+    if hook == "knowledge_holdings":
+        from git_knowledge.session.documents import Documents
+
+        if isinstance(answer, Documents):
+            return answer
     items = [answer] if hook in _ONE_ANSWER else list(answer)
     for item in items:
         if not isinstance(item, _ANSWERS[hook]):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from git_knowledge.store.journal import Journal
 from git_knowledge.store.local import TO_PURGE
+from git_knowledge.store.paths import DOCUMENT_CACHES, worktree_path
 from git_knowledge.store.record import folder_path, readable_record
 from git_knowledge.store.refs import NOTES_REF, RECORD_REF, SEEN, TRACKING
 
@@ -27,6 +28,8 @@ def purge(store: Store, ids: Collection[str], *, whole_journal: bool) -> None:
         journal = Journal(str(git_dir))
         if whole_journal or journal.names_any(ids):
             journal.clear()
+        for file in Path(worktree_path(str(git_dir), DOCUMENT_CACHES)).glob("*"):
+            file.unlink()
     for cache in Path(store.folder).glob("plugins/*/cache"):
         shutil.rmtree(cache)
     # Where the first release kept its caches.

@@ -7,6 +7,8 @@ import os
 from git_knowledge.git.repository import Repository
 
 INDEX_FILE = "index.sqlite"
+#: A folder in each worktree's own.
+DOCUMENT_CACHES = "documents"
 
 
 def clone_path(repo: Repository, *names: str) -> str:

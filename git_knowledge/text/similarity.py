@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
@@ -22,7 +22,8 @@ _FILLER = frozenset(
     {"a", "an", "the", "is", "are", "be", "been", "it", "its", "this", "that", "these", "those", "we", "our", "you"}
     | {"please", "note", "do", "does", "of", "here", "also", "just", "then", "which", "always", "must", "should"}
 )
-_MOST_COMPARED = 25
+#: For each rare word. Statements made from one template share nearly every word, and comparing all would be quadratic.
+MOST_COMPARED = 25
 _NEGATION = "not"
 _NEGATIONS = frozenset(
     {"never", "no", "dont", "doesnt", "cannot", "cant", "wont", "isnt", "arent", "mustnt", "shouldnt", "avoid"}
@@ -153,6 +154,11 @@ def _negated(words: list[str]) -> set[tuple[str, ...]]:
     return {tuple(words[place + 1 : place + 3]) for place, word in enumerate(words) if word == _NEGATION}
 
 
+def rarest(counts: Mapping[str, int]) -> list[str]:
+    """The words of a statement by which to look for its like, given how many other statements have each."""
+    return sorted(filter(counts.get, counts), key=lambda word: (counts[word], word))[:4]
+
+
 class ShapeIndex(Generic[Owner]):
     """Statements in memory, indexed so that those like a given one are found without comparing them all."""
 
@@ -166,10 +172,8 @@ class ShapeIndex(Generic[Owner]):
         self._items.append((shape, owner))
 
     def related(self, shape: Shape) -> Iterator[tuple[str, Owner]]:
-        known = (word for word in shape.topic if word in self._by_word)
-        rarest = sorted(known, key=lambda word: (len(self._by_word[word]), word))[:4]
-        # Statements made from one template share nearly every word, and comparing each with all would be quadratic.
-        for place in sorted({place for word in rarest for place in self._by_word[word][-_MOST_COMPARED:]}):
+        words = rarest({word: len(self._by_word[word]) for word in shape.topic if word in self._by_word})
+        for place in sorted({place for word in words for place in self._by_word[word][-MOST_COMPARED:]}):
             other, owner = self._items[place]
             if found := relation(shape, other):
                 yield found, owner

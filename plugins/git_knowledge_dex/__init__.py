@@ -40,10 +40,9 @@ def knowledge_output() -> Output:
 def knowledge_holdings(project: Project, files: Files) -> Iterable[Holding | Skip]:
     if not any(map(files.exists, (CLAUDE_DOCS, AGENTS_DOCS))):
         return ()
-    from git_knowledge_dex.cache import cached_holdings
     from git_knowledge_dex.document_set import DocumentSet
 
-    return cached_holdings(project, DocumentSet(files))
+    return DocumentSet(files).holdings(project)
 
 
 @hookimpl

@@ -5,11 +5,12 @@ from __future__ import annotations
 import posixpath
 from functools import cached_property, lru_cache
 
-from git_knowledge.api import Files, Filter, KnowledgeError, Project, Skip, marked_ids
+from git_knowledge.api import Documents, Files, Filter, Holding, KnowledgeError, Project, Skip
 from git_knowledge_dex.discovery import AGENTS_DOCS, CLAUDE_DOCS
 from git_knowledge_dex.document import Document
 from git_knowledge_dex.file_checks import read_markdown, require_no_conflict
 from git_knowledge_dex.formats import FORMATS, Format
+from git_knowledge_dex.holdings import holding_of
 
 # One command reads the same documents for holdings, for planning and for rules.
 _parsed = lru_cache(maxsize=4096)(Document)
@@ -19,48 +20,71 @@ class DocumentSet:
     """Both places for documents are read, since adding or removing a CLAUDE.md changes which one is in use."""
 
     def __init__(self, files: Files) -> None:
-        #: Each document's text, and the format of its folder, by path.
-        self.texts: dict[str, tuple[str, Format]] = {}
-        self.unreadable: list[Skip] = []
-        #: Why the document of a capture cannot be read, where that much is known.
-        self.blocked: dict[str, KnowledgeError] = {}
-        for folder, form in self._folders(files).items():
-            for path in filter(is_document, files.walk(folder)):
-                self._read(files, path, form)
+        self._files = files
+        #: The format of each folder, by its real path.
+        self._folders: dict[str, Format] = {}
+        self._refused: list[Skip] = []
+        self._read: dict[str, str | Skip] = {}
+        for docs in filter(files.exists, (CLAUDE_DOCS, AGENTS_DOCS)):
+            try:
+                for form in FORMATS:
+                    self._folders[files.real_path(f"{docs}/{form.folder}")] = form
+            except KnowledgeError as error:
+                self._refused.append(Skip(reason="unreadable", detail=str(error), source=docs))
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """Each document's text, by path."""
+        return {path: text for path in self._paths if isinstance(text := self._text(path), str) and text.strip()}
+
+    @property
+    def unreadable(self) -> list[Skip]:
+        return [*self._refused, *(item for item in map(self._text, self._paths) if isinstance(item, Skip))]
+
+    def is_empty(self) -> bool:
+        return not any(isinstance(text, str) and text.strip() for text in map(self._text, self._paths))
 
     def document(self, path: str) -> Document:
-        return _parsed(*self.texts[path])
+        text = self._text(path)
+        if isinstance(text, Skip):
+            raise KnowledgeError(text.detail)
+        return _parsed(text, self._format(path))
 
     @cached_property
     def documents(self) -> dict[str, Document]:
         return {path: self.document(path) for path in self.texts}
 
+    def holdings(self, project: Project) -> Documents:
+        return project.documents("dex", self._files, list(self._folders), self._holding, skipped=self._refused)
+
     def paths_by_capture(self, project: Project) -> dict[str, str]:
         imported = imported_ids(project)
-        owners = {path: item.stamp.capture or imported.get(path) for path, item in self.documents.items()}
-        return {capture_id: path for path, capture_id in owners.items() if capture_id}
+        held = (item for item in self.holdings(project) if isinstance(item, Holding))
+        return {capture_id: item.path for item in held if (capture_id := item.capture or imported.get(item.path))}
 
-    def _read(self, files: Files, path: str, form: Format) -> None:
-        text = ""
-        try:
-            text = read_markdown(files, path)
-            require_no_conflict(path, text)
-        except KnowledgeError as error:
-            self.unreadable.append(Skip(reason="unreadable", detail=str(error), source=path))
-            self.blocked |= dict.fromkeys(marked_ids(text), error)
-        else:
-            if text.strip():
-                self.texts[path] = text, form
+    @cached_property
+    def _paths(self) -> list[str]:
+        return [path for folder in self._folders for path in self._files.walk(folder) if is_document(path)]
 
-    def _folders(self, files: Files) -> dict[str, Format]:
-        folders = {}
-        for docs in filter(files.exists, (CLAUDE_DOCS, AGENTS_DOCS)):
+    def _format(self, path: str) -> Format:
+        return next(
+            form for folder, form in reversed(self._folders.items()) if path.startswith(posixpath.join(folder, ""))
+        )
+
+    def _holding(self, path: str) -> Holding | Skip | None:
+        text = self._text(path) if is_document(path) else ""
+        if isinstance(text, Skip):
+            return text
+        return holding_of(path, self.document(path)) if text.strip() else None
+
+    def _text(self, path: str) -> str | Skip:
+        if path not in self._read:
             try:
-                for form in FORMATS:
-                    folders[files.real_path(f"{docs}/{form.folder}")] = form
+                self._read[path] = text = read_markdown(self._files, path)
+                require_no_conflict(path, text)
             except KnowledgeError as error:
-                self.unreadable.append(Skip(reason="unreadable", detail=str(error), source=docs))
-        return folders
+                self._read[path] = Skip(reason="unreadable", detail=str(error), source=path)
+        return self._read[path]
 
 
 def is_document(path: str) -> bool:

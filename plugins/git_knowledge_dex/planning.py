@@ -5,12 +5,14 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
-from git_knowledge.api import Capture, Edit, Entry, Files, Holding, Project, marked_ids
+from git_knowledge.api import Capture, Documents, Edit, Entry, Files, Holding, KnowledgeError, Project, marked_ids
 from git_knowledge_dex.discovery import discover, free_path
 from git_knowledge_dex.document import Document
 from git_knowledge_dex.document_set import DocumentSet
+from git_knowledge_dex.file_checks import read_markdown, require_no_conflict
 from git_knowledge_dex.formats import FORMAT_OF_KIND
 from git_knowledge_dex.quality import problems
 from git_knowledge_dex.rule_planning import RulePlanner
@@ -41,7 +43,7 @@ class Planner:
         written = [(entry.capture, self._paths[entry.capture.id]) for entry in new]
         if new and new[0].fresh and self._project.ignored([path for _, path in written]):
             self._console.warn(f"git ignores {self._layout.docs}/, so nobody else will get these documents")
-        if new and not self._shelf.texts:
+        if new and self._shelf.is_empty():
             self._rules.point_to(self._layout.docs)
         return [*self._edits.values(), *self._rules.edits(), *log_edits(self._files, self._layout.docs, written)]
 
@@ -49,18 +51,32 @@ class Planner:
     def _shelf(self) -> DocumentSet:
         return DocumentSet(self._files)
 
+    @cached_property
+    def _held(self) -> Documents:
+        return self._shelf.holdings(self._project)
+
+    @cached_property
+    def _unreadable(self) -> dict[str, tuple[str, str]]:
+        """The path and the text of each capture's document that cannot be read, where that much is known."""
+        found = {}
+        for path in (skip.source for skip in self._held.skipped):
+            with suppress(KnowledgeError):
+                text = read_markdown(self._files, path)
+                found |= dict.fromkeys(marked_ids(text), (path, text))
+        return found
+
     def _warn_of_copies(self) -> None:
         """Two people can each write a capture's document, under different names, and then merge."""
         kept = {entry.capture.id: entry.holding.path for entry in self._entries if entry.holding}
-        for path, (text, _) in self._shelf.texts.items() if kept else ():
-            for capture in marked_ids(text)[:1]:
-                if kept.get(capture, path) != path and self._shelf.document(path).stamp.capture == capture:
-                    self._console.warn(f"{path} repeats {kept[capture]}, and is not kept up to date; delete one")
+        for holding in self._held.marked(kept) if kept else ():
+            if holding.path != (first := kept[holding.capture or ""]):
+                self._console.warn(f"{holding.path} repeats {first}, and is not kept up to date; delete one")
 
     def _create(self, entry: Entry) -> None:
         capture = entry.capture
-        if error := self._shelf.blocked.get(capture.id):
-            raise error
+        # A document that a merge left in conflict holds nothing, but must not be written a second time.
+        if capture.id in self._unreadable:
+            require_no_conflict(*self._unreadable[capture.id])
         document = new_document(capture)
         path = self._paths[capture.id] = self._free_path(document, date_of(capture), capture)
         for problem in problems(document) if entry.fresh else ():

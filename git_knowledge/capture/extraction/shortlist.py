@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from git_knowledge.capture.extraction.cards import ask_editor, keeps_its_words, make_cards, reworded
-from git_knowledge.capture.extraction.staging import held_by_tree
 from git_knowledge.capture.gate.evidence import EvidenceChecker
-from git_knowledge.capture.gate.held import index_holdings
+from git_knowledge.capture.gate.held import held_by_tree
 from git_knowledge.capture.gate.lookalikes import related_in_store
 from git_knowledge.capture.gate.screen import Candidate, screen
-from git_knowledge.model.contracts import Holding, Judgement, Proposal, Skip, Source
+from git_knowledge.model.contracts import Judgement, Proposal, Skip, Source
 from git_knowledge.session.session import Session
 from git_knowledge.store.state import LIMIT, State
 from git_knowledge.text.similarity import DUPLICATE
@@ -54,7 +53,7 @@ def shortlist(session: Session, source: Source, offline: Sequence[Proposal], wid
     if source.kind == "tree":
         wide = sorted(wide, key=lambda item: -item.score)[: widened(source).limit]
     checker, listed, offline_keys = EvidenceChecker(session.repo), [], set[str]()
-    held = index_holdings(item for item in held_by_tree(session) if isinstance(item, Holding))
+    held = held_by_tree(session)
     for number, proposal in enumerate([*offline, *wide]):
         checked, is_offline = screen(proposal, checker), number < len(offline)
         if isinstance(checked, Skip) or not (is_offline or offline_keys.isdisjoint(checked.keys)):

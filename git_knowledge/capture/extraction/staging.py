@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from git_knowledge.capture.extraction.typed import tie_here
 from git_knowledge.capture.gate.admit import Admission, Tally
-from git_knowledge.capture.gate.agent_files import tracked_agent_files
 from git_knowledge.capture.gate.evidence import EvidenceChecker
-from git_knowledge.capture.gate.held import instruction_holdings
+from git_knowledge.capture.gate.held import Held, held_by_tree
 from git_knowledge.capture.gate.screen import Candidate, safe_skip, screen
 from git_knowledge.model.captures import Capture
-from git_knowledge.model.contracts import Cycle, Holding, Outcome, Proposal, Skip
+from git_knowledge.model.contracts import Cycle, Outcome, Proposal, Skip
 from git_knowledge.session.session import Session
 from git_knowledge.store.changeset import Changeset
 
@@ -49,9 +48,9 @@ def stage(session: Session, *batches: Batch, command: str, checker: EvidenceChec
                 skipped.append(screened)
             else:
                 candidates[-1].append(screened)
-    held = list(held_by_tree(session)) if any(candidates) else []
+    held = held_by_tree(session) if any(candidates) else Held()
     reported = {(item.reason, item.source) for item in skipped}
-    skipped += [item for item in held if isinstance(item, Skip) and (item.reason, item.source) not in reported]
+    skipped += [item for item in held.skipped if (item.reason, item.source) not in reported]
     if not any(candidates) and not any(batch.cycle for batch in batches):
         return Outcome(skipped=skipped)
 
@@ -59,7 +58,7 @@ def stage(session: Session, *batches: Batch, command: str, checker: EvidenceChec
     captures: dict[str, Capture] = {}
     with session.store.lock():
         session.store.refresh()
-        tally = Tally(session.store, (item for item in held if isinstance(item, Holding)))
+        tally = Tally(session.store, held)
         for part in [work] if session.dry_run else _transactions(work):
             with session.change(command) as change:
                 for batch, found in part:
@@ -101,10 +100,3 @@ def _transactions(work: list[_Screened]) -> Iterator[list[_Screened]]:
     while found:
         yield [(batch, found[:_MOST_AT_ONCE])]
         del found[:_MOST_AT_ONCE]
-
-
-def held_by_tree(session: Session) -> Iterator[Holding | Skip]:
-    files = session.files()
-    yield from instruction_holdings(files, tracked_agent_files(session.repo))
-    for found in session.plugins.call_all("knowledge_holdings", project=session.project, files=files).values():
-        yield from (safe_skip(item) if isinstance(item, Skip) else item for item in found)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from git_knowledge.capture.gate.groups import Group, grouped
-from git_knowledge.capture.gate.held import index_holdings
+from git_knowledge.capture.gate.held import Held
 from git_knowledge.capture.gate.lookalikes import related_in_store
 from git_knowledge.capture.gate.screen import Candidate
 from git_knowledge.model.captures import LINES
-from git_knowledge.model.contracts import Holding, Skip
+from git_knowledge.model.contracts import Skip
 from git_knowledge.store.changeset import Changeset, Tie
 from git_knowledge.store.state import LIMIT, State, as_wording
 from git_knowledge.store.store import Store
@@ -29,7 +29,7 @@ _BARRED = {
 class Tally:
     """What one command has admitted, over all its batches."""
 
-    def __init__(self, store: Store, holdings: Iterable[Holding] = ()) -> None:
+    def __init__(self, store: Store, held: Held | None = None) -> None:
         """Starts an empty tally. The caller holds the store's lock, and has refreshed the store."""
         self.added: list[str] = []
         self.updated: list[str] = []
@@ -38,7 +38,7 @@ class Tally:
         self.remarks: dict[str, list[str]] = {}
         #: Whether the store was empty, so that there is nothing in it to compare with.
         self.first_use = not store.index.has_any()
-        self.held = index_holdings(holdings)
+        self.held = held or Held()
         #: What was added, which the index may not know yet.
         self.staged: ShapeIndex[str] = ShapeIndex()
 

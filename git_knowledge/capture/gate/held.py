@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from git_knowledge.capture.gate.agent_files import agent_files
+from git_knowledge.capture.gate.agent_files import agent_files, tracked_agent_files
+from git_knowledge.capture.gate.screen import safe_skip
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.files.views import Files
 from git_knowledge.model.contracts import Holding, Skip
-from git_knowledge.text.similarity import Shape, ShapeIndex
-from git_knowledge.text.stated import stated_blocks, stated_sentences
+from git_knowledge.session.documents import Documents, shapes_of
+from git_knowledge.session.session import Session
+from git_knowledge.text.similarity import Shape, ShapeIndex, relation
+from git_knowledge.text.stated import stated_blocks
 
 _LONGEST_FILE = 1_000_000
 
@@ -33,10 +36,34 @@ def instruction_holdings(files: Files, paths: Iterable[str]) -> Iterator[Holding
             yield Skip(reason="unreadable", detail=str(error), source=path)
 
 
-def index_holdings(holdings: Iterable[Holding]) -> ShapeIndex[Holding]:
-    """Indexes holdings by whole statement and by sentence, since one bullet often holds several rules."""
-    held: ShapeIndex[Holding] = ShapeIndex()
-    for holding in holdings:
-        for text in dict.fromkeys([holding.statement, *stated_sentences(holding.statement)]):
-            held.add(Shape(text), holding)
-    return held
+class Held:
+    """The holdings of the tree, and what of it could not be read."""
+
+    def __init__(self, answers: Iterable[Iterable[Holding | Skip]] = ()) -> None:
+        self.skipped: list[Skip] = []
+        self._index: ShapeIndex[Holding] = ShapeIndex()
+        self._documents: list[Documents] = []
+        self._shapes: dict[str, list[Shape]] = {}
+        for answer in answers:
+            if isinstance(answer, Documents):
+                self._documents.append(answer)
+            for item in (*answer._uncached, *answer.skipped) if isinstance(answer, Documents) else answer:
+                if isinstance(item, Skip):
+                    self.skipped.append(safe_skip(item))
+                else:
+                    for shape in shapes_of(item):
+                        self._index.add(shape, item)
+
+    def related(self, shape: Shape) -> Iterator[tuple[str, Holding]]:
+        """The holdings that duplicate, contradict or resemble a statement."""
+        yield from self._index.related(shape)
+        for holding in (item for documents in self._documents for item in documents._near(shape)):
+            if holding.statement not in self._shapes:
+                self._shapes[holding.statement] = shapes_of(holding)
+            yield from ((how, holding) for other in self._shapes[holding.statement] if (how := relation(shape, other)))
+
+
+def held_by_tree(session: Session) -> Held:
+    files = session.files()
+    answers = session.plugins.call_all("knowledge_holdings", project=session.project, files=files)
+    return Held([instruction_holdings(files, tracked_agent_files(session.repo)), *answers.values()])

@@ -85,5 +85,5 @@ class Surroundings:
     @cached_property
     def _knowledge(self) -> dict[str, str]:
         instructions = discover(self._files).instructions
-        written = {path: text for path, (text, _) in DocumentSet(self._files).texts.items()}
+        written = DocumentSet(self._files).texts
         return {instructions: self.text(instructions), **written}
