@@ -87,7 +87,7 @@ def eventually(attempt, errors):
     return attempt()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def gitea():
     program = shutil.which("gitea") or pytest.skip("gitea is not installed; .ci/install-tools installs it")
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -100,7 +100,8 @@ def gitea():
         for path in (folder, settings) if account else ():
             os.chown(path, NOBODY, NOBODY)
         command = [program, "--config", str(settings), "--work-path", folder]
-        env = {"PATH": os.environ["PATH"], "HOME": folder, "USER": "gitea"}
+        # Each push starts Gitea again for every hook, and Go would spend a third of that on collecting garbage.
+        env = {"PATH": os.environ["PATH"], "HOME": folder, "USER": "gitea", "GOGC": "800"}
         options = {"cwd": folder, "env": env, "stdout": subprocess.DEVNULL, **account}
         subprocess.run([*command, "migrate"], check=True, **options)
         admin = ["--username", "root", "--password", PASSWORD, "--email", "root@example.com", "--admin"]
