@@ -44,11 +44,14 @@ class DocumentSet:
     def is_empty(self) -> bool:
         return not any(isinstance(text, str) and text.strip() for text in map(self._text, self._paths))
 
-    def document(self, path: str) -> Document:
+    def text(self, path: str) -> str:
         text = self._text(path)
         if isinstance(text, Skip):
             raise KnowledgeError(text.detail)
-        return _parsed(text, self._format(path))
+        return text
+
+    def document(self, path: str) -> Document:
+        return _parsed(self.text(path), self._format(path))
 
     @cached_property
     def documents(self) -> dict[str, Document]:

@@ -14,6 +14,7 @@ from git_knowledge_dex.document import Document
 from git_knowledge_dex.document_set import DocumentSet
 from git_knowledge_dex.file_checks import read_markdown, require_no_conflict
 from git_knowledge_dex.formats import FORMAT_OF_KIND
+from git_knowledge_dex.in_line import FEWEST_REMEMBERED, InLine
 from git_knowledge_dex.quality import problems
 from git_knowledge_dex.rule_planning import RulePlanner
 from git_knowledge_dex.sharpen.log import log_edits
@@ -36,9 +37,7 @@ class Planner:
         new = [entry for entry in self._entries if not entry.holding and entry.capture.kind in FORMAT_OF_KIND]
         for entry in new:
             self._create(entry)
-        for entry in self._entries:
-            if entry.holding:
-                self._update(entry, entry.holding)
+        self._update_all([(entry, entry.holding) for entry in self._entries if entry.holding])
         self._warn_of_copies()
         written = [(entry.capture, self._paths[entry.capture.id]) for entry in new]
         if new and new[0].fresh and self._project.ignored([path for _, path in written]):
@@ -82,6 +81,26 @@ class Planner:
         for problem in problems(document) if entry.fresh else ():
             self._console.warn(f"{capture.id} is {problem}")
         self._edits[path] = Edit(path, self._rules.settle(entry, document, path).text)
+
+    def _update_all(self, held: Sequence[tuple[Entry, Holding]]) -> None:
+        in_line = InLine(self._project) if len(held) >= FEWEST_REMEMBERED else None
+        for entry, holding in held:
+            capture, path = entry.capture, holding.path
+            is_plain = capture.status == "approved" and not (
+                entry.fresh or entry.edited or "promote" in capture.options
+            )
+            if not in_line or not is_plain or self._rules.has_rule(capture.id, path):
+                self._update(entry, holding)
+            elif (key := in_line.key(capture, path, self._shelf.text(path))) in in_line:
+                in_line.add(key)
+            else:
+                self._update(entry, holding)
+                # What becomes of a rule depends on the instructions file too.
+                is_same = path not in self._edits and self._paths[capture.id] == path
+                if is_same and not self._shelf.document(path).stamp.promotion:
+                    in_line.add(key)
+        if in_line:
+            in_line.save()
 
     def _update(self, entry: Entry, holding: Holding) -> None:
         capture, path = entry.capture, holding.path

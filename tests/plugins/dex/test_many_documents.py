@@ -9,7 +9,7 @@ import pytest
 from git_knowledge.api import open_project
 from git_knowledge.files import views
 from git_knowledge.session import documents
-from git_knowledge_dex import document_set
+from git_knowledge_dex import document_set, planning
 from git_knowledge_dex.document_set import DocumentSet
 from git_knowledge_dex.holdings import holding_of
 
@@ -160,3 +160,33 @@ def test_a_damaged_cache_is_made_again(repo, parsed):
     for damaged in (cache.read_bytes(), whole[:5_000], b"not a database" * 100):
         cache.write_bytes(damaged)
         assert (len(parsed()), len(parsed()), parsed()) == (60, 60, [])
+
+
+def test_a_document_that_needed_no_change_is_planned_again_only_if_it_or_its_capture_changes(repo, monkeypatch):
+    monkeypatch.setattr(planning, "FEWEST_REMEMBERED", 2)
+    first, second = repo.add(WARM), repo.add("Drain the queue before a deploy, because jobs are lost.")
+    repo.run("approve", first, second, "--to", "dex", "--yes")
+    planned, update = [], planning.Planner._update
+    monkeypatch.setattr(planning.Planner, "_update", lambda *args: planned.append(args[2].capture) or update(*args))
+
+    def status():
+        planned.clear()
+        return len(repo.json("status")["unwritten"]), sorted(planned)
+
+    assert (status(), status()) == ((0, sorted([first, second])), (0, []))
+    (path,) = repo.git("grep", "--untracked", "--files-with-matches", first).split()
+    before = repo.read(path)
+    repo.run("edit", first, "--statement", COLD)
+    repo.run("approve", first, "--no-write", "--yes")
+    assert (status(), status()) == ((1, [first]), (1, [first]))
+    repo.run("apply", "--yes")
+    assert (status(), status()) == ((0, [first]), (0, []))
+    (path,) = repo.git("grep", "--untracked", "--files-with-matches", first).split()
+    repo.write(path, before)
+    assert status() == (1, [first])
+
+
+def test_writing_many_documents_leaves_none_for_the_next_command_to_parse(repo, parsed, monkeypatch):
+    monkeypatch.setattr("git_knowledge.outputs.planning._MANY", 1)
+    repo.run("approve", repo.add(WARM), "--to", "dex", "--yes")
+    assert parsed() == []
