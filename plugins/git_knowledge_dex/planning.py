@@ -57,7 +57,7 @@ class Planner:
     @cached_property
     def _unreadable(self) -> dict[str, tuple[str, str]]:
         """The path and the text of each capture's document that cannot be read, where that much is known."""
-        found = {}
+        found: dict[str, tuple[str, str]] = {}
         for path in (skip.source for skip in self._held.skipped):
             with suppress(KnowledgeError):
                 text = read_markdown(self._files, path)

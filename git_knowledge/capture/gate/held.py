@@ -47,7 +47,8 @@ class Held:
         for answer in answers:
             if isinstance(answer, Documents):
                 self._documents.append(answer)
-            for item in (*answer._uncached, *answer.skipped) if isinstance(answer, Documents) else answer:
+                answer = [*answer._uncached, *answer.skipped]
+            for item in answer:
                 if isinstance(item, Skip):
                     self.skipped.append(safe_skip(item))
                 else:
