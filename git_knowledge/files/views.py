@@ -147,7 +147,9 @@ class WorkingFiles(Files):
             return None
         try:
             with open(full, "rb") as file:
-                return _within_limit(real, file.read(LARGEST_FILE + 1))
+                # Asking for that many bytes sets that much memory aside, which costs more than reading a small file.
+                is_small = os.fstat(file.fileno()).st_size <= LARGEST_FILE
+                return _within_limit(real, file.read(-1 if is_small else LARGEST_FILE + 1))
         except OSError as error:
             raise KnowledgeError(f"cannot read {real}: {error.strerror}") from None
 
