@@ -1,6 +1,8 @@
 """Regular expressions that are compiled when first used.
 
 Compiling all of a module's at import takes tens of milliseconds, and a hook that reads two comments needs few of them.
+
+Repeat a group without backtracking as `(?>(?:...)*)`: before 3.11.5, Python matches a possessive group wrongly.
 """
 
 from __future__ import annotations

@@ -10,7 +10,7 @@ from git_knowledge.text.prose.words import FUNCTION_WORDS, word_set
 
 _LONGEST, _MOST = 30, 5
 _URL = lazy_pattern(r"https?://\S+|\[redacted[^\]]{0,40}\]", re.IGNORECASE)
-_WORD = lazy_pattern(r"([^\W\d_]\w*+(?:['-]\w++)*+)")
+_WORD = lazy_pattern(r"([^\W\d_]\w*+(?>(?:['-]\w++)*))")
 _HUMP = lazy_pattern(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _PART = lazy_pattern(r"[^\W_]+")
 _DETERMINERS = word_set("the a an its their our every each any this that no of per on in")

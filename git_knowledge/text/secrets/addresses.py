@@ -10,7 +10,7 @@ _SCHEME = lazy_pattern(r"(?:jdbc:)?[a-z][a-z0-9+_]*\Z")
 _AFTER_SCHEME = lazy_pattern(
     r"""://(?:(?P<user>[^\s:/"'`<>]{0,200}+)(?<!@):(?!\d+[/?])(?P<password>[^\s"'`<>]{1,200}?)@(?![^\s@"',]{0,99}+@)
     |(?P<login>[^\s:/@"'`<>]{1,200}+)@)?
-    (?P<host>[\w.${}%-]*+)(?P<rest>(?:(?!,?\w{2,12}://)[^\s"'`<>)\]|])*+)""",
+    (?P<host>[\w.${}%-]*+)(?P<rest>(?>(?:(?!,?\w{2,12}://)[^\s"'`<>)\]|])*))""",
     re.VERBOSE,
 )
 _DATABASE = lazy_pattern(r"jdbc:|postgres|mysql|mariadb|mongodb|redis|amqp|mssql|sqlserver|oracle|clickhouse|neo4j")
@@ -41,7 +41,7 @@ _DOCUMENT = lazy_pattern(
     r"^(?:docs?|wiki|jira|confluence|bugs|issues)[.-]|/(?:docs?|wiki|issues?|browse|pull|merge_requests|specs?)(?:/|$)"
 )
 _HOST_ENDING = lazy_pattern(r"\.(?:com|net|org|io|cloud|corp|lan|local|internal)\b")
-_DOTTED_NAME = lazy_pattern(r"(?<![\w.%/-])(?<!import )(?<!package )[a-z0-9-]++(?:\.[a-z0-9-]++)++(?![\w(]|\.\w)")
+_DOTTED_NAME = lazy_pattern(r"(?<![\w.%/-])(?<!import )(?<!package )[a-z0-9-]++(?>(?:\.[a-z0-9-]++)+)(?![\w(]|\.\w)")
 # Without a scheme, `scala.reflect.internal` is a package and `settings.prod.py` a file, so a host must look like one.
 _BARE_HOST = lazy_pattern(
     r"""(?!(?:com|org|io|net|javax?|jdk|sun|androidx?|kotlinx?|scala|okhttp3)\.)

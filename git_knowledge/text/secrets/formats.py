@@ -42,7 +42,7 @@ _TOKENS = {
         r"[0-9a-f]{32,}+(?:_[0-9a-f]++)?(?![\w/]|\.\w)|(?:PMAK|NRAK)-[\w-]{24,}+"
     ),
     "JWT": r"eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]++){0,3}",
-    "password hash": r"\$(?:2[abxy]\$\d\d|argon2(?:id|i|d)|apr1|[156y])\$(?:[\w./+$=]|,(?=[tp]=)){22,}+",
+    "password hash": r"\$(?:2[abxy]\$\d\d|argon2(?:id|i|d)|apr1|[156y])\$(?>(?:[\w./+$=]|,(?=[tp]=)){22,})",
     "private key": r"AGE-SECRET-KEY-1[A-Z0-9]{40,}+|LS0tLS1CRUdJTi[A-Za-z0-9+/]{40,}+={0,2}",
 }
 _TOKEN_KINDS = tuple(_TOKENS)
@@ -51,7 +51,7 @@ _WORD_START = lazy_pattern(r"(?:(?<![A-Za-z0-9])|(?<=%[23][0-9A-F])|(?<=\dm))(?=
 # Only long words can hold a token, and ordinary text has few, so the table is tried nowhere else.
 _SHORTEST_TOKEN = 16
 _LONG_WORD = lazy_pattern(rf"[\w$.~:/+=,%-]{{{_SHORTEST_TOKEN},}}+", re.ASCII)
-_PLAIN_NAME = lazy_pattern(r"(?:[A-Z]?[a-z]{2,12}+(?![a-z])|[\W_])++", re.ASCII)
+_PLAIN_NAME = lazy_pattern(r"(?>(?:[A-Z]?[a-z]{2,12}+(?![a-z])|[\W_])+)", re.ASCII)
 _MASKED = lazy_pattern(r"[xX]{8}|EXAMPLE|(?i:your[-_]|[-_]here$|placeholder)")
 # A JWT's head with no dot after it is read to its end and then fails, once for each start within it.
 _MOST_STARTS_IN_ONE_NAME = 16

@@ -71,8 +71,8 @@ _CLAUSE_END = lazy_pattern(r"[.,;]\s|\.?\s{0,4}\Z| (?:but|so|btw|though)\b")
 _PHRASE = lazy_pattern(rf"(?!{_SMALL_WORD})[a-z]{{2,12}}+(?: (?!{_SMALL_WORD})[a-z]{{2,12}}+){{2,23}}+(?![\w'-])")
 _VERB_OR_ADVERB = lazy_pattern(r".*(?:ed|ing|ly|written|given|hidden|chosen|taken|gotten|stolen|broken|often|seen)")
 _DESCRIPTION = lazy_pattern(rf"{_VERB_OR_ADVERB.pattern}|.*(?:ble|al|ive|ous|ent|ary|ic|less|ful|case)")
-_DESIGN_TOKEN = lazy_pattern(r"[a-z]++(?:[._-][a-z]++)*+[._-]\d{1,3}")
-_KEY_IN_GROUPS = lazy_pattern(r"(?=[a-z ]{0,40}\d)(?!\d{4})[a-z2-7]{4}(?: [a-z2-7]{4}\b){3,}+")
+_DESIGN_TOKEN = lazy_pattern(r"[a-z]++(?>(?:[._-][a-z]++)*)[._-]\d{1,3}")
+_KEY_IN_GROUPS = lazy_pattern(r"(?=[a-z ]{0,40}\d)(?!\d{4})[a-z2-7]{4}(?>(?: [a-z2-7]{4}\b){3,})")
 _USER = lazy_pattern(r"(?:(?: (?:with|as|using|are|is)|:) `?[\w.@-]{2,40}+(?: ?/ ?|:))(?=\S)")
 _USER_THEN_PASS = lazy_pattern(r"user(?:name)?:? [\w.@-]{2,40}+,? \Z")
 _ISSUED = lazy_pattern(r"\w[\w.~+/!@#$%^&*-]{9,}+={0,2}")
@@ -81,9 +81,9 @@ _PIN = lazy_pattern(r"\d{4,10}|\d{3,5}(?:[- ]\d{3,5}){1,5}")
 
 # Words that make no sentence: quoted, joined by marks, twelve in a row, or in fours like an app password.
 _NEARBY_PHRASE = lazy_pattern(
-    r"""(?<![\w./=-])(?:(?:with|use|using|try|to|is)[ ]["'`“](?P<quoted>[a-z]++(?:[ ][a-z]++){2,23}+)["'`”]
-    |(?P<joined>[a-z]{3,}+(?:-[a-z]{3,}+){3,9}+|[A-Z][a-z]{2,}+(?:[._-][A-Z][a-z]{2,}+){3,9}+)(?![\w/(-]|\.\w)
-    |(?P<seed>(?!from|with)[a-z]{3,8}+(?:[ ](?!(?:the|and|for|from|with)\b)[a-z]{3,8}+\b){11,23}+)
+    r"""(?<![\w./=-])(?:(?:with|use|using|try|to|is)[ ]["'`“](?P<quoted>[a-z]++(?>(?:[ ][a-z]++){2,23}))["'`”]
+    |(?P<joined>[a-z]{3,}+(?>(?:-[a-z]{3,}+){3,9})|[A-Z][a-z]{2,}+(?>(?:[._-][A-Z][a-z]{2,}+){3,9}))(?![\w/(-]|\.\w)
+    |(?P<seed>(?!from|with)[a-z]{3,8}+(?>(?:[ ](?!(?:the|and|for|from|with)\b)[a-z]{3,8}+\b){11,23}))
     |(?P<groups>(?=[a-z ]{0,15}[^\Waeiouy]{4})[a-z]{4}(?:[ ][a-z]{4}){3}\b(?![ ][a-z]{4}\b)))""",
     re.VERBOSE,
 )
@@ -93,7 +93,7 @@ _REACH = 90
 _SENTENCE_BREAK = lazy_pattern(r"\n(?:(?<![\w,:]\n)|(?![ \t#*/>]{0,20}+[\w`\"']))")
 _NEARBY_VALUE = lazy_pattern(
     r"""(?<![\w!@#$%^&*+~.?\\-])(?![A-Za-z-]{0,19}+(?![\w!@#$%^&*+~?]|\.\w))
-    (?:[\w!@#$%^&*+~?-]|\.(?=\w)){7,200}+(?![\[(<]|/\w|=[^=\s])={0,2}""",
+    (?>(?:[\w!@#$%^&*+~?-]|\.(?=\w)){7,200})(?![\[(<]|/\w|=[^=\s])={0,2}""",
     re.VERBOSE | re.ASCII,
 )
 _PATH_BEFORE = lazy_pattern(r"(?:/[\w.-]{0,40}|\.\w{1,40})/\Z|::\Z")

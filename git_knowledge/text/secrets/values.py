@@ -13,10 +13,10 @@ _BARE_CHARACTER = r"""(?:[^\s"'`,;&<]|[,;&<](?=[^\s"'`/])(?![\w.-]{1,40}+[=:(]))
 _VALUE = lazy_pattern(
     rf"""[bru]?(?P<quote>["'`])(?P<quoted>[^\r\n]{{0,500}}?)(?P=quote)(?![A-Za-z0-9]|\[redacted)
     |[“‘](?P<curly>[^\r\n”’]{{0,500}}+)[”’]
-    |["'`]?(?P<bare>{_BARE_CHARACTER}{{1,{_LONGEST_JUDGED}}}+)""",
+    |["'`]?(?P<bare>(?>{_BARE_CHARACTER}{{1,{_LONGEST_JUDGED}}}))""",
     re.VERBOSE,
 )
-_REST_OF_VALUE = lazy_pattern(f"{_BARE_CHARACTER}*+")
+_REST_OF_VALUE = lazy_pattern(f"(?>{_BARE_CHARACTER}*)")
 _CLOSING_PUNCTUATION = ".:?)]}\\"
 
 _PLACEHOLDER = lazy_pattern(
@@ -47,8 +47,8 @@ _PLAIN_WORDS = frozenset(
     )
 )
 _MEMBER = r"(?:(?:\??\.|->|::)[A-Za-z_][\w$]*+)"
-_CALL = lazy_pattern(rf"[&*!@:$(\[\]{{-]*+[A-Za-z_][\w$]*+{_MEMBER}*+!?[(\[<{{]")
-_ATTRIBUTE = lazy_pattern(rf"[&*!@:$(]*+[A-Za-z_][\w$]*+{_MEMBER}++[?!]?")
+_CALL = lazy_pattern(rf"[&*!@:$(\[\]{{-]*+[A-Za-z_][\w$]*+(?>{_MEMBER}*)!?[(\[<{{]")
+_ATTRIBUTE = lazy_pattern(rf"[&*!@:$(]*+[A-Za-z_][\w$]*+(?>{_MEMBER}+)[?!]?")
 _LOCATION = lazy_pattern(
     r"/(?:[a-z.]+|Users)/|[.~]+/|[\w/.-]+\.(?:pem|key|json|txt|ya?ml|crt|mod)$|[a-z]+://|arn:|[v^~]\d+\.\d",
 )
@@ -59,14 +59,14 @@ _ABOUT_SECRETS = lazy_pattern(
 _IDENTIFIER = lazy_pattern(r"[&*!@:$]*+[A-Za-z_]++[?!*]?|[a-z]+_pass(?:word)?\d")
 _TECHNICAL_TERM = lazy_pattern(
     r"""(?:sha|md|utf|base|u?int|[uif]|float|aes|rsa|rfc|cve|iso|pkcs|x|v|oauth|argon|pbkdf|socks|ntlmv|http|tls|ipv
-    |[hre]s|win|ed|latin|krb|pop|s|ec)[-#/]?v?\d[\d.]*+(?:-\d++)*+(?:id?|sum|-[a-z]+)?|\d++-?(?:bit|byte|char|digit)[a-z]*
-    |\#\d+|\d{1,3}[a-z]{0,2}|\d++(?:\.\d++)++(?:-\w++)?|0x[0-9a-f/x]{1,12}""",
+    |[hre]s|win|ed|latin|krb|pop|s|ec)[-#/]?v?\d[\d.]*+(?>(?:-\d++)*)(?:id?|sum|-[a-z]+)?|\d++-?(?:bit|byte|char|digit)[a-z]*
+    |\#\d+|\d{1,3}[a-z]{0,2}|\d++(?>(?:\.\d++)+)(?:-\w++)?|0x[0-9a-f/x]{1,12}""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CHARACTER_RUN = lazy_pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _KEY_CHARACTERS = lazy_pattern(r"(?!sha\d|.*[0-9a-f]{32})[\w+/-]{20,}+={0,2}")
 _BASE32 = lazy_pattern(r"(?=.*[G-Z])(?=.*\d[A-Z])(?:[A-Z2-7]{16}|[A-Z2-7]{26,})={0,6}")
-_HEX_KEY = lazy_pattern(r"(?:0x)?+(?!.{40}$)[0-9a-fA-F]{32,}")
+_HEX_KEY = lazy_pattern(r"(?>(?:0x)?)(?!.{40}$)[0-9a-fA-F]{32,}")
 _KEY_OF_DATA = lazy_pattern(
     r"""(?:cache|primary|foreign|partition|sort|row|object|lookup|hash|dedup|idempotency|routing|redis|s3
     |pub|public|publishable|site|gpg|pgp|host)[ _-]?keys?\Z""",
@@ -75,10 +75,10 @@ _KEY_OF_DATA = lazy_pattern(
 _UNBROKEN = lazy_pattern(r"[A-Za-z0-9+]{7,}")
 _WORD = lazy_pattern(r"(?=[A-Za-z][a-z]{0,2}[aeiouy]|[AEIOU])[A-Za-z][a-z]{3,}+")
 _ALPHABET = lazy_pattern(r"(?i:abcdef)|23456|\.[a-z]{1,4}$")
-_NAME = lazy_pattern(r"[A-Za-z]++(?:_[A-Za-z]++)++|[a-z]++(?:[A-Z][a-z]++)++|-.*|.*\(\)")
+_NAME = lazy_pattern(r"[A-Za-z]++(?>(?:_[A-Za-z]++)+)|[a-z]++(?>(?:[A-Z][a-z]++)+)|-.*|.*\(\)")
 # `sunshine2024`, `s3cr3tpw` or `k7f2m9x4q1`, but not `test1620` or `mt7986a`.
 _WORD_WITH_DIGITS = lazy_pattern(
-    r"[a-z]{5,}+\d{2,}+[a-z]*+|(?!s3)[a-z]++[013][a-z]{4,}+|\d?(?:[a-z]++\d{1,2}+){2,}+(?:[a-z]++|(?<=.{9}))"
+    r"[a-z]{5,}+\d{2,}+[a-z]*+|(?!s3)[a-z]++[013][a-z]{4,}+|\d?(?>(?:[a-z]++\d{1,2}+){2,})(?:[a-z]++|(?<=.{9}))"
 )
 # A name may end in one digit, or use a 2 for "to".
 _DIGITS_OF_PASSWORD = lazy_pattern(r"\d.*\d|[A-Za-z][013-9][A-Za-z]|[_+~-].*\d|\d.*[_+~?-]")
