@@ -68,7 +68,7 @@ _SMALL_WORD = f"(?:{'|'.join(_SMALL_WORDS.split())})\\b"
 # In "the password hasher", the telling word only describes another noun.
 _ENDS_NOUN = lazy_pattern(rf"[.,;:)]|\s*+\Z|{_GAP}(?:{_SMALL_WORD}|[(—-])")
 _CLAUSE_END = lazy_pattern(r"[.,;]\s|\.?\s{0,4}\Z| (?:but|so|btw|though)\b")
-_PHRASE = lazy_pattern(rf"(?!{_SMALL_WORD})[a-z]{{2,12}}+(?: (?!{_SMALL_WORD})[a-z]{{2,12}}+){{2,23}}+(?![\w'-])")
+_PHRASE = lazy_pattern(rf"(?!{_SMALL_WORD})[a-z]{{2,12}}+(?>(?: (?!{_SMALL_WORD})[a-z]{{2,12}}+){{2,23}})(?![\w'-])")
 _VERB_OR_ADVERB = lazy_pattern(r".*(?:ed|ing|ly|written|given|hidden|chosen|taken|gotten|stolen|broken|often|seen)")
 _DESCRIPTION = lazy_pattern(rf"{_VERB_OR_ADVERB.pattern}|.*(?:ble|al|ive|ous|ent|ary|ic|less|ful|case)")
 _DESIGN_TOKEN = lazy_pattern(r"[a-z]++(?>(?:[._-][a-z]++)*)[._-]\d{1,3}")
