@@ -17,7 +17,7 @@ from dulwich.object_store import DiskObjectStore
 from dulwich.objects import Blob, Commit, ObjectID, ShaFile, Tree, parse_tree
 from dulwich.pack import UnpackedObject, write_pack_data, write_pack_index_v2
 
-from git_knowledge.errors import KnowledgeError
+from git_knowledge.git.folders import missing
 from git_knowledge.git.process import decode, encode
 from git_knowledge.git.repository import Repository
 
@@ -59,7 +59,7 @@ class Objects:
             # Git can still find it if this is a partial clone, or if gc has just moved it.
             if found := self._repo.read(object_id):
                 return found.content
-        raise KnowledgeError(f"object {object_id} is missing", "run `git knowledge doctor` and `git fsck`")
+        raise missing(object_id)
 
     def is_commit(self, object_id: str) -> bool:
         if object_id in self._new:

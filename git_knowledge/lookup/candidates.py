@@ -11,7 +11,7 @@ from git_knowledge.lookup.scopes import covers
 from git_knowledge.model.captures import LINES, PROJECT, Capture
 from git_knowledge.session.session import Session
 from git_knowledge.store.catalog import Filter, conditions
-from git_knowledge.tracking.citations.verify import citations_at_head
+from git_knowledge.tracking.citations.verify import citations_at_head, follow_to_head
 
 _SELECT = """select id, score, citation, retirable or varied or rescoped, arrived, version
     from captures cross join standing using (row)"""
@@ -32,24 +32,25 @@ class Candidates:
     """Finds in the index the captures that may concern a path, except private ones, ideas and chores."""
 
     def __init__(self, session: Session, head: str, wanted: Filter) -> None:
-        self._index, self._root = session.store.index, session.repo.root
+        self._session, self._index, self._root = session, session.store.index, session.repo.root
         self._standing = citations_at_head(session, head)
+        self._any_resting = bool(self._standing.unfollowed(1))
         where, self._values = conditions(wanted)
         self._query = f"{_SELECT} where {where} and knowledge and not private"
 
     def citing(self, paths: Sequence[str], *, here: bool = True) -> list[IndexRow]:
         """Those whose lines stand in these files or folders or, without `here`, have left them."""
-        return self._select("row", sorted(self._standing.at(paths, here=here)))
+        return self._select("row", sorted(self._rows_at(paths, here=here)))
 
     def at(self, path: str) -> bool:
         """Whether any capture's lines stand there, whatever its status."""
-        return bool(self._standing.at([path]))
+        return bool(self._rows_at([path]))
 
     def covering(self, paths: Sequence[str]) -> list[IndexRow]:
         """Those whose glob takes in one of the paths."""
         query = "select distinct scope from captures where scope > ? and scope < ?"
         gaps = (("", LINES), (LINES, PROJECT), (PROJECT, "\U0010ffff"))
-        globs = [scope for gap in gaps for scope in self._index.column(query, *gap)]
+        globs = [scope for gap in gaps for scope in self._index.so_far(query, *gap)]
         places = [(path, self.is_folder(path)) for path in paths] if globs else []
         return self._select("scope", [glob for glob in globs if any(covers(glob, p, folder=f) for p, f in places)])
 
@@ -67,12 +68,23 @@ class Candidates:
 
     def rescoped(self) -> list[IndexRow]:
         """Those whose scope here may be another than the index has."""
-        return self._select("row", self._index.column("select row from captures where rescoped"))
+        return self._select("row", self._index.so_far("select row from captures where rescoped"))
 
     def is_folder(self, path: str) -> bool:
         return not path or bool(self._root and os.path.isdir(os.path.join(self._root, path)))
 
+    def _rows_at(self, paths: Sequence[str], *, here: bool = True) -> set[int]:
+        if self._any_resting:
+            self._follow("id", self._index.citing(paths))
+        return self._standing.at(paths, here=here)
+
+    def _follow(self, column: str, values: Sequence[object]) -> None:
+        if ids := self._standing.unfollowed_among(column, values):
+            follow_to_head(self._session, self._standing, ids)
+
     def _select(self, column: str, values: Sequence[object]) -> list[IndexRow]:
+        if self._any_resting:
+            self._follow(column, values)
         rows = self._index.rows_for(f"{self._query} and {column} in ({{}})", values, *self._values)
         return list(map(IndexRow._make, rows))
 

@@ -17,7 +17,7 @@ from git_knowledge.store.catalog import Filter
 from git_knowledge.text.invisible import revealed
 from git_knowledge.text.plain import one_line
 from git_knowledge.tracking.citations.mark import is_restored
-from git_knowledge.tracking.citations.verify import Verified, verify
+from git_knowledge.tracking.citations.verify import Verified, every_citation, verify
 
 DEFAULT_BUDGET = 800
 
@@ -78,6 +78,8 @@ def context(
     """What an agent may be told at HEAD, nearest to the places and the task first. `only` restricts it to some ids."""
     if session.head is None:
         return Briefing(text="", captures=[], omitted=0)
+    # Agents' hooks ask about one file after another, and none of those calls should have to wait.
+    every_citation(session, session.head)
     candidates = Candidates(session, session.head, _APPROVED)
     unknown = [place for place in places if not candidates.at(place.path)]
     old_names = as_committed(session, [place.path for place in unknown])

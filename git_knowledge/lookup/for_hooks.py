@@ -14,7 +14,7 @@ from git_knowledge.model.contracts import Holding
 from git_knowledge.session.default_branch import trunk
 from git_knowledge.session.remotes import has_remote, never_fetched
 from git_knowledge.session.session import Session
-from git_knowledge.tracking.citations.verify import citations_at_head
+from git_knowledge.tracking.citations.verify import every_citation
 
 
 def unfetched(session: Session, paths: Sequence[str]) -> list[Holding]:
@@ -26,7 +26,7 @@ def known_places(session: Session) -> list[str]:
     """The files that approved knowledge cites at HEAD, and the globs that it covers. It may name more."""
     if session.head is None:
         return []
-    citations_at_head(session, session.head)
+    every_citation(session, session.head)
     index = session.store.index
     cited = index.column("select distinct path from places cross join captures using (row) where approved")
     places = {*map(os.fsdecode, cited), *index.column("select distinct scope from captures")}

@@ -13,7 +13,7 @@ from git_knowledge.store.changeset import Changeset
 from git_knowledge.store.merge import take_record
 from git_knowledge.store.notes import Notes
 from git_knowledge.store.record import Folder, readable_record
-from git_knowledge.store.reindex import put_folder
+from git_knowledge.store.reindex import put_folders
 from git_knowledge.store.store import Store
 
 
@@ -33,8 +33,7 @@ class InMemoryStore(Store):
             self._tried.update(touched)
             if touched:
                 with self.index.writing():
-                    for subject in touched:
-                        put_folder(self, subject, change.decoded(subject), {})
+                    put_folders(self, {subject: change.decoded(subject) for subject in touched}, {})
 
 
 @contextmanager

@@ -19,9 +19,10 @@ def find_reminders(session: Session, span: Span, shown: Collection[str]) -> list
     if not span.base:
         return []
     base = span.targets[0] if span.targets else span.base
+    catalog = session.catalog_at(base)
     scoped = [
         capture
-        for capture in session.catalog_at(base).select(Filter(statuses=("approved",), applying=True))
+        for capture in catalog.select(Filter(statuses=("approved",), applying=True), among=catalog.scoped())
         if _threads(capture) and capture.scope not in (LINES, PROJECT) and capture.id not in shown
     ]
     changed = differences(session.repo.git, [(span.base, span.tip)])[0] if scoped else {}

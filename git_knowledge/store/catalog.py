@@ -9,9 +9,10 @@ from itertools import islice
 
 from git_knowledge.errors import KnowledgeError, UsageError, require_lists
 from git_knowledge.git.process import encode
-from git_knowledge.model.captures import KINDS, STATUSES, Capture
-from git_knowledge.store.index import SHOWN, label
+from git_knowledge.model.captures import KINDS, LINES, PROJECT, STATUSES, Capture
+from git_knowledge.store.index import SHOWN
 from git_knowledge.store.revision import Lens, Revision
+from git_knowledge.store.rows import label
 from git_knowledge.store.state import VISIBLE, State
 from git_knowledge.store.store import Store
 from git_knowledge.store.view import view
@@ -116,6 +117,10 @@ class Catalog:
             marked = set(self._index.labelled("commit", wanted.commits))
             ids: Iterator[str] = filter(marked.__contains__, self._candidates(wanted, None))
         else:
+            if among is None and wanted.paths and all(wanted.paths):
+                self._index.read(self._index.citing(wanted.paths))
+            elif among is None:
+                self._index.read_all()
             ids = self._candidates(wanted, among)
         # Each batch may cost two git processes, so they grow quickly.
         size = limit or 100_000
@@ -141,12 +146,18 @@ class Catalog:
             return
         remaining = iter(among)
         while batch := list(islice(remaining, 200)):
+            self._index.read(batch)
             query = f"select id from captures where {where} and id in ({{}})"
             passed = {row[0] for row in self._index.rows_for(query, batch, *values)}
             yield from filter(passed.__contains__, batch)
 
+    def scoped(self) -> list[str]:
+        """The captures that may have a glob as their scope. None of them is ever left unread."""
+        return self._index.so_far("select id from captures where scope not in ('', ?, ?) or rescoped", LINES, PROJECT)
+
     def counts(self) -> dict[str, int]:
         """How many captures have each status, private ones included."""
+        self._index.read_all()
         counts = dict(
             self._index.db.execute(f"select status, count(*) from captures where {SHOWN} and not retirable group by 1")
         )

@@ -13,9 +13,9 @@ from git_knowledge.model.captures import Evidence, Wording
 from git_knowledge.model.contracts import Cycle
 from git_knowledge.store import events
 from git_knowledge.store.events import Decoded
+from git_knowledge.store.folding import state_of, with_texts_at_home
 from git_knowledge.store.notes import Notes
 from git_knowledge.store.record import Folder, Record
-from git_knowledge.store.reindex import state_of, with_texts_at_home
 from git_knowledge.store.state import State
 
 if TYPE_CHECKING:

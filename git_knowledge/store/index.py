@@ -1,26 +1,30 @@
-"""An SQLite cache of the fold, for queries. It can be deleted at any time."""
+"""An SQLite cache of the fold, for queries. It can be deleted at any time.
+
+A new index has most captures only as sketches: a row with the status "unread", and labels. A query by id or by label
+folds those that it finds. Any other query folds them all first, so no answer depends on how much has been read.
+"""
 
 from __future__ import annotations
 
 import math
 import os
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count, islice
 from typing import Any
 
 from git_knowledge.git.process import encode
-from git_knowledge.model.captures import CHORE
+from git_knowledge.store.rows import Sketch, cited, columns, label, labels, storable, words
 from git_knowledge.store.state import VISIBLE, State
-from git_knowledge.store.view import approved_anchors
 
 # Raise it whenever the tables, the fold, the search terms or the way that citations are followed change.
-_VERSION = 7
+_VERSION = 8
 _SCHEMA = (
     "create table meta (name text primary key, value text)",
     # `retirable`: its status may depend on the revision. `varied`: it may depend on whose verdicts are trusted.
     # `arrived`: some verdict on it came from another clone. `rescoped`: its wordings differ in scope.
-    # `reproposed`: it has places or commits that its approval does not cover.
+    # `reproposed`: it has places or commits that its approval does not cover. An unread one has its tree as `version`.
     """create table captures (row integer primary key, id text unique, status text, private integer, kind text,
        scope text, score real, proposed_at text, retirable integer, knowledge integer, approved integer,
        varied integer, arrived integer, rescoped integer, reproposed integer, version text)""",
@@ -38,12 +42,12 @@ _SCHEMA = (
     """create virtual table words using fts5 (title, statement, rest, subjects,
        tokenize='porter unicode61 remove_diacritics 2')""",
     "create table cycles (id text primary key, name text, base text)",
-    "create table damage (subject text, file text, problem text)",
-    "create index damage_by_subject on damage (subject)",
     # What has been worked out for one revision.
     "create table cache (topic text, revision text, name text, value text, primary key (topic, revision, name))",
     # Where citations stand at HEAD: see citation_cache.py.
-    "create table unfollowed (row integer primary key)",
+    "create table cited (row integer primary key, versions blob)",
+    "create table unfollowed (row integer primary key, resting integer default 0)",
+    "create index unfollowed_and_restless on unfollowed (row) where not resting",
     "create table standing (row integer primary key, citation text, by_tree integer)",
     "create table followed (row integer primary key, value text)",
     "create table places (path blob, row integer, here integer, primary key (path, row)) without rowid",
@@ -51,16 +55,21 @@ _SCHEMA = (
 )
 #: The tables that hold what was found by following a capture's citations.
 FOLLOWED_TABLES = ("standing", "followed", "places")
-_CAPTURE_TABLES = ("captures", "states", "labels", "unfollowed", *FOLLOWED_TABLES)
+_CAPTURE_TABLES = ("captures", "states", "labels", "cited", "unfollowed", *FOLLOWED_TABLES)
 SHOWN = f"status in {VISIBLE}"
 # Below SQLite's oldest limit on the parameters of one statement.
 _BATCH = 500
 # A search that matches more captures than this is ranked by their titles alone.
 _COMMON = 2_000
+# The labels that an unread capture has. One that follows a branch, or waits for one, is never left unread.
+_SKETCHED = ("key", "commit", "path")
+_STATES_AT_ONCE = 1_000
 
 
-def label(kind: str, value: str) -> bytes:
-    return encode(kind[0] + value)
+def spans(paths: Iterable[str]) -> list[tuple[bytes, bytes]]:
+    """The bounds of each path itself and of all below it. The top has no name, and everything is below it."""
+    ends = {True: ((b"", b""), (b"/", b"/\xff")), False: ((b"", b"\xff"),)}
+    return [(encode(path) + low, encode(path) + high) for path in paths for low, high in ends[bool(path)]]
 
 
 def in_own_words(expression: str) -> str:
@@ -69,14 +78,19 @@ def in_own_words(expression: str) -> str:
 
 
 class Index:
-    def __init__(self, path: str, *, read_only: bool = False) -> None:
-        self._path = path
+    """`fold` gives the state of each of some unread captures, from its id and its tree."""
+
+    def __init__(
+        self, path: str, fold: Callable[[list[tuple[str, str]]], Iterable[State]], *, read_only: bool = False
+    ) -> None:
+        self._path, self._fold = path, fold
         self._borrowed = False
         try:
+            #: The tables as they are, with unread rows. `column` sees them whole.
             self.db = self._open_read_only() if read_only else self._open()
         except (sqlite3.Error, OSError):
             # A git directory that we cannot write to still deserves an answer.
-            self.db = _prepared(sqlite3.connect(":memory:", isolation_level=None))
+            self.db = _prepared(scratch_database())
 
     def _open(self) -> sqlite3.Connection:
         os.makedirs(os.path.dirname(self._path), exist_ok=True)
@@ -103,7 +117,10 @@ class Index:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """One transaction. Where the file may not be written, the index goes on as a copy in memory."""
+        """One transaction. Where the file may not be written, the index goes on as a scratch copy."""
+        if self.db.in_transaction:
+            yield
+            return
         if not self._borrowed:
             try:
                 self.db.execute("begin immediate")
@@ -112,7 +129,7 @@ class Index:
                 self.db.rollback()
                 self._borrowed = True
         if self._borrowed:
-            copy = sqlite3.connect(":memory:", isolation_level=None)
+            copy = scratch_database()
             self.db.backup(copy)
             self.db, self._borrowed = copy, False
             self.db.execute("begin immediate")
@@ -120,40 +137,80 @@ class Index:
             yield
 
     def meta(self, name: str) -> str | None:
-        return next(iter(self.column("select value from meta where name = ?", name)), None)
+        return next(iter(self.so_far("select value from meta where name = ?", name)), None)
 
     def set_meta(self, name: str, value: str | None) -> None:
         self.db.execute("insert or replace into meta values (?, ?)", (name, value))
 
     def column(self, query: str, *parameters: object) -> list[Any]:
+        self.read_all()
+        return self.so_far(query, *parameters)
+
+    def so_far(self, query: str, *parameters: object) -> list[Any]:
+        """Like `column`, for a query whose answer no unread capture can alter."""
         return [row[0] for row in self.db.execute(query, parameters)]
 
     def rows_for(self, query: str, values: Collection[object], *before: object) -> Iterator[tuple[Any, ...]]:
-        """Runs a query whose `{}` stands for any number of values."""
+        """Runs a query whose `{}` stands for any number of values. It folds nothing."""
         listed = list(values)
         for start in range(0, len(listed), _BATCH):
             batch = listed[start : start + _BATCH]
             yield from self.db.execute(query.format(",".join("?" * len(batch))), (*before, *batch)).fetchall()
 
+    def read(self, ids: Collection[str]) -> None:
+        """Folds those of the captures that are unread."""
+        query = "select id, version from captures where +status = 'unread' and id in ({})"
+        if self._has_unread() and any(self.rows_for(query, ids)):
+            with self.writing():
+                self.put(self._fold(sorted(self.rows_for(query, set(ids)))))
+
+    def read_all(self) -> None:
+        query = "select id, version from captures where +status = 'unread' order by row"
+        if self._has_unread():
+            with self.writing():
+                self.put(self._fold(self.db.execute(query).fetchall()))
+
+    def _has_unread(self) -> bool:
+        return bool(self.so_far("select 1 from captures where status = 'unread' limit 1"))
+
     def states(self, ids: Collection[str]) -> dict[str, State]:
+        self.read(ids)
         rows = self.rows_for("select id, state from captures join states using (row) where id in ({})", ids)
         try:
             return {capture_id: State.load(state) for capture_id, state in rows}
         except (ValueError, TypeError) as error:
             raise sqlite3.DatabaseError(f"a row of the index is damaged: {error}") from None
 
+    def each_state(self, ids: Sequence[str]) -> Iterator[State]:
+        """Like `states`, with few in memory at a time."""
+        for start in range(0, len(ids), _STATES_AT_ONCE):
+            yield from self.states(ids[start : start + _STATES_AT_ONCE]).values()
+
     def labelled(self, kind: str, values: Iterable[str]) -> list[str]:
         """The captures that have one of these keys, commits, paths or tags."""
         query = "select id from labels join captures using (row) where label in ({})"
-        return sorted({row[0] for row in self.rows_for(query, [label(kind, value) for value in values])})
+        wanted = [label(kind, value) for value in values]
+        if kind not in _SKETCHED:
+            self.read_all()
+        elif self._has_unread():
+            self.read({row[0] for row in self.rows_for(query, wanted)})
+        return sorted({row[0] for row in self.rows_for(query, wanted)})
+
+    def citing(self, paths: Iterable[str]) -> list[str]:
+        """The captures that may cite these files, or any in these folders. It folds nothing."""
+        query = "select id from labels join captures using (row) where label between ? and ?"
+        start = label("path", "")
+        return sorted({key for low, high in spans(paths) for key in self.so_far(query, start + low, start + high)})
 
     def has_any(self, status: str | None = None) -> bool:
         if status is None:
-            return bool(self.column("select 1 from captures limit 1"))
-        return bool(self.column("select 1 from captures where status = ? limit 1", status))
+            return bool(self.so_far("select 1 from captures limit 1"))
+        query = "select 1 from captures where status = ? limit 1"
+        return bool(self.so_far(query, status) or self.column(query, status))
 
     def having(self, status: str, ids: Collection[str]) -> list[str]:
         """Those of the captures whose folded status is this."""
+        self.read(ids)
         query = "select id from captures where +status = ? and id in ({})"
         return [row[0] for row in self.rows_for(query, ids, status)]
 
@@ -162,7 +219,8 @@ class Index:
 
     def with_any_label(self, kind: str, limit: int = -1) -> list[str]:
         query = "select id from labels join captures using (row) where label between ? and ? limit ?"
-        return sorted(set(self.column(query, label(kind, ""), label(kind, "") + b"\xff", limit)))
+        column = self.so_far if kind in ("branch", "waiting") else self.column
+        return sorted(set(column(query, label(kind, ""), label(kind, "") + b"\xff", limit)))
 
     def public_ids(self) -> list[str]:
         return self.column(f"select id from captures where {SHOWN} and not private")
@@ -175,7 +233,9 @@ class Index:
         return self.db.execute("select id, name, base from cycles").fetchall()
 
     def starting_with(self, prefix: str) -> list[str]:
-        return self.column("select id from captures where id >= ? and id < ? order by id", prefix, f"{prefix}g")
+        query = "select id from captures where id >= ? and id < ? order by id"
+        self.read(self.so_far(query, prefix, f"{prefix}g"))
+        return self.so_far(query, prefix, f"{prefix}g")
 
     def matching(self, terms: Sequence[str], *, joiner: str = "AND", limit: int = -1) -> list[str]:
         """The captures that hold all the terms, or with "OR" any of the rarer ones, the most relevant first."""
@@ -208,6 +268,7 @@ class Index:
 
     def prominence(self, term: str, size: int) -> dict[str, float]:
         """For each capture that holds a term, BM25 without the term's rarity: 1 for once in a text of usual length."""
+        self.read_all()
         query = """select id, -bm25(words, 1.0, 2.0, 1.0, 1.0) from words cross join captures on row = words.rowid
                    where words match ?"""
         rows = self.db.execute(query, (term,)).fetchall()
@@ -216,53 +277,47 @@ class Index:
         return {capture_id: score / rarity for capture_id, score in rows}
 
     def clear(self) -> None:
-        for table in (*_CAPTURE_TABLES, "meta", "words", "cycles", "damage", "cache"):
+        for table in (*_CAPTURE_TABLES, "meta", "words", "cycles", "cache"):
             self.db.execute(f"delete from {table}")
 
-    def put(self, state: State) -> None:
-        for row in self.column("select row from captures where id = ?", state.id):
-            self.db.execute("delete from words where rowid = ?", (row,))
-            for table in _CAPTURE_TABLES:
-                self.db.execute(f"delete from {table} where row = ?", (row,))
-        if state.status == "absent":
-            return
-        wording, facts = state.wordings.get(state.wording, {}), state.facts
-        is_knowledge = any(map(_is_knowledge, state.wordings.values() if state.is_varied else [wording]))
-        retirable = bool(state.flags or state.successors) or state.differs_by_branch
-        rescoped = (retirable or state.is_varied) and len({item.get("scope") for item in state.wordings.values()}) > 1
-        row = self.db.execute(
-            "insert into captures values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                *(state.id, state.status, state.private, wording.get("kind"), _storable(wording.get("scope", ""))),
-                *(facts.get("score"), facts.get("proposed_at"), retirable, is_knowledge, state.was_approved),
-                *(state.is_varied, not all(verdict.own for verdict in state.verdicts), rescoped),
-                *(len(approved_anchors(state)) < len(state.anchors), state.version),
-            ),
-        ).lastrowid
-        self.db.execute("insert into states values (?, ?)", (row, state.dump()))
-        self.db.execute("insert into unfollowed values (?)", (row,))
-        paths = sorted({item["path"] for anchor in state.anchors for item in anchor.evidence if "path" in item})
-        labels = {"key": state.keys, "commit": state.commits, "path": paths, "tag": wording.get("tags", ())}
-        labels["recite"] = [anchor.commit for anchor in state.anchors if anchor.type == "recite"]
-        labels["branch"] = [anchor.branch for anchor in state.anchors if anchor.branch]
-        labels["successor"] = list(filter(None, state.successors))
-        labels["waiting"] = [anchor.branch for anchor in state.waiting_anchors()]
-        rows = {(_storable_label(kind, value), row) for kind, values in labels.items() for value in values}
-        self.db.executemany("insert into labels values (?, ?)", rows)
-        if wording:
-            approved = {verdict.subject for verdict in state.verdicts if verdict.type == "approve"} - {state.wording}
-            more = [*paths, *(state.wordings[name or ""]["statement"] for name in approved)]
-            cited = (item for anchor in state.anchors for item in anchor.evidence if item.get("commit"))
-            self._put_words(row, wording, more, sorted({item.get("source", "") for item in cited}))
+    def put_sketches(self, sketches: Sequence[Sketch]) -> None:
+        """Adds captures that the index does not have."""
+        rows = list(enumerate(sketches, self._next_row()))
+        write = self.db.executemany
+        unread = [(row, item.id, item.tree) for row, item in rows]
+        write("insert into captures (row, id, status, version) values (?, ?, 'unread', ?)", unread)
+        write("insert into labels values (?, ?)", [(name, row) for row, item in rows for name in item.labels])
+        write("insert into cited values (?, ?)", [(row, b"\0".join(item.cited)) for row, item in rows])
+        write("insert into unfollowed (row) values (?)", [(row,) for row, _ in rows])
 
-    def _put_words(self, row: int | None, wording: dict[str, Any], more: list[str], subjects: list[str]) -> None:
-        from git_knowledge.store.terms import terms
+    def _next_row(self) -> int:
+        return int(self.so_far("select coalesce(max(row), 0) + 1 from captures")[0])
 
-        rest = [*wording.get("tags", ()), wording.get("reason", ""), *wording.get("alternatives", ()), *more]
-        texts = (wording["title"], wording["statement"], " ".join([*rest, *wording.get("details", {}).values()]))
-        self.db.execute(
+    def put(self, states: Iterable[State]) -> None:
+        """Adds or replaces captures, each at most once."""
+        remaining = iter(states)
+        while batch := list(islice(remaining, _STATES_AT_ONCE)):
+            self._put_batch(batch)
+
+    def _put_batch(self, states: list[State]) -> None:
+        write = self.db.executemany
+        query = "select id, row, status = 'unread' from captures where id in ({})"
+        known = list(self.rows_for(query, [state.id for state in states]))
+        # One that was unread keeps its row, so that ties fall the same way in whichever order they were folded.
+        kept = {capture_id: row for capture_id, row, unread in known if unread}
+        write("delete from words where rowid = ?", [(row,) for _, row, unread in known if not unread])
+        fresh = count(self._next_row())
+        for table in _CAPTURE_TABLES:
+            list(self.rows_for(f"delete from {table} where row in ({{}})", [row for _, row, _ in known]))
+        rows = [(kept.get(state.id) or next(fresh), state) for state in states if state.status != "absent"]
+        write(f"insert into captures values ({','.join('?' * 16)})", [(row, *columns(state)) for row, state in rows])
+        write("insert into states values (?, ?)", [(row, state.dump()) for row, state in rows])
+        write("insert into labels values (?, ?)", [(name, row) for row, state in rows for name in labels(state)])
+        write("insert into cited values (?, ?)", [(row, b"\0".join(cited(state))) for row, state in rows])
+        write("insert into unfollowed (row) values (?)", [(row,) for row, _ in rows])
+        write(
             "insert into words (rowid, title, statement, rest, subjects) values (?, ?, ?, ?, ?)",
-            (row, *(" ".join(terms(text)) for text in (*texts, " ".join(subjects)))),
+            [(row, *words(state)) for row, state in rows if state.wordings.get(state.wording)],
         )
 
     def purge_deleted_text(self) -> None:
@@ -274,14 +329,7 @@ class Index:
     def put_cycle(self, commit: str, event: dict[str, Any] | None) -> None:
         self.db.execute("delete from cycles where id = ?", (commit,))
         if event:
-            self.db.execute(
-                "insert into cycles values (?, ?, ?)", (commit, _storable(event["name"]), event.get("base"))
-            )
-
-    def put_damage(self, subject: str, problems: dict[str, str]) -> None:
-        self.db.execute("delete from damage where subject = ?", (subject,))
-        rows = [(subject, _storable(file), problem) for file, problem in problems.items()]
-        self.db.executemany("insert into damage values (?, ?, ?)", rows)
+            self.db.execute("insert into cycles values (?, ?, ?)", (commit, storable(event["name"]), event.get("base")))
 
     def cached(self, topic: str, revision: str, names: Collection[str]) -> dict[str, str]:
         query = "select name, value from cache where topic = ? and revision = ? and name in ({})"
@@ -294,6 +342,13 @@ class Index:
                 self.db.execute("delete from cache where topic = ? and revision != ?", (topic, revision))
                 rows = [(topic, revision, name, value) for name, value in values.items()]
                 self.db.executemany("insert or replace into cache values (?, ?, ?, ?)", rows)
+
+
+def scratch_database() -> sqlite3.Connection:
+    """One that ends with the command. It is in memory, but for what exceeds 16 MB, which goes to a nameless file."""
+    db = sqlite3.connect("", isolation_level=None)
+    db.execute("pragma cache_size = -16000")
+    return db
 
 
 def delete_index(path: str) -> None:
@@ -323,18 +378,3 @@ def _create(db: sqlite3.Connection) -> None:
             db.execute(statement)
     elif version != _VERSION:
         raise sqlite3.DatabaseError("the index is from another version")
-
-
-def _is_knowledge(wording: dict[str, Any]) -> bool:
-    return wording.get("kind") != "idea" and CHORE not in wording.get("details", ())
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()
-
-
-def _storable_label(kind: str, value: str) -> bytes:
-    try:
-        return label(kind, value)
-    except UnicodeEncodeError:
-        return label(kind, _storable(value))

@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from git_knowledge.errors import KnowledgeError
+from git_knowledge.store.index import scratch_database
 
 _SCHEMA = """
 create table if not exists files (subject text, name text, content blob, primary key (subject, name));
@@ -24,7 +25,7 @@ BRANCH_NAMES, FILTERED, TO_PURGE, DONE = "branch names", "filtered", "to purge",
 
 
 class LocalCopy:
-    """This clone's own database of events and texts. If it may not be written, changes go to a copy in memory."""
+    """This clone's own database of events and texts. If it may not be written, changes go to a scratch copy."""
 
     def __init__(self, path: str, *, read_only: bool = False) -> None:
         folder = os.path.dirname(path)
@@ -36,7 +37,7 @@ class LocalCopy:
             elif os.path.exists(path):
                 self._db = sqlite3.connect(path, timeout=120, isolation_level=None)
             else:
-                self._db, self._borrowed = sqlite3.connect(":memory:", isolation_level=None), False
+                self._db, self._borrowed = scratch_database(), False
                 self._db.executescript(_SCHEMA)
         except sqlite3.DatabaseError as error:
             raise KnowledgeError(f"cannot open {path}: {error}", "repair it, or move it away") from None
@@ -48,7 +49,7 @@ class LocalCopy:
     def writing(self) -> Iterator[None]:
         """Opens one database transaction."""
         if self._borrowed:
-            copy = sqlite3.connect(":memory:", isolation_level=None)
+            copy = scratch_database()
             self._db.backup(copy)
             self._db, self._borrowed = copy, False
         self._db.execute("begin immediate")
@@ -63,9 +64,12 @@ class LocalCopy:
         query = "select name, content from files where subject = ? and name like ?"
         return dict(self._db.execute(query, (subject, f"%{ending}")))
 
-    def add(self, subject: str, files: Mapping[str, bytes]) -> None:
-        rows = [(subject, name, content) for name, content in files.items()]
-        self._db.executemany("insert or ignore into files values (?, ?, ?)", rows)
+    def add(self, files: Iterable[tuple[str, str, bytes]]) -> None:
+        """Each file is given as its capture or cycle, its name and its content."""
+        self._db.executemany("insert or ignore into files values (?, ?, ?)", files)
+
+    def drop(self, subject: str, names: Iterable[str]) -> None:
+        self._db.executemany("delete from files where subject = ? and name = ?", [(subject, name) for name in names])
 
     def drop_texts(self, subject: str) -> None:
         self._db.execute("delete from files where subject = ? and name not like '%.event'", (subject,))
@@ -75,9 +79,13 @@ class LocalCopy:
         rows = self._db.execute("select event, branch from own where subject = ?", (subject,))
         return {event: os.fsdecode(branch) for event, branch in rows}
 
+    def following_branches(self) -> list[str]:
+        """The captures with an event that follows a branch."""
+        return [row[0] for row in self._db.execute("select subject from own where length(branch)")]
+
     def add_own(self, events: Iterable[tuple[str, str, str]]) -> None:
         """Marks events as made in this clone. Each is given as its capture, its name and its branch."""
-        rows = [(subject, event, os.fsencode(branch)) for subject, event, branch in events]
+        rows = ((subject, event, os.fsencode(branch)) for subject, event, branch in events)
         self._db.executemany("insert or replace into own values (?, ?, ?)", rows)
 
     def facts(self, topic: str) -> dict[str, str]:

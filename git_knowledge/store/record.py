@@ -29,6 +29,11 @@ def subject_of(path: str) -> str | None:
     return subject if (is_capture_id(subject) or is_object_id(subject)) and path == folder_path(subject) else None
 
 
+def tree_in(node: Node | None) -> str | None:
+    """The id of a node that is a folder."""
+    return node[1] if node and node[0] == FOLDER else None
+
+
 class Record:
     """The record as one commit has it. With no commit it is empty."""
 
@@ -58,7 +63,7 @@ class Record:
         return self._shards[shard].get(subject)
 
     def nodes_in(self, folder: Node | None) -> dict[str, Node]:
-        entries = self.objects.entries(folder[1] if folder and folder[0] == FOLDER else None)
+        entries = self.objects.entries(tree_in(folder))
         return {name: node for name, node in entries.items() if node[0] == FILE}
 
     def files(self, subject: str) -> Folder:

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from git_knowledge.store.events import REQUIRED, Decoded, decode, is_capture_id
-from git_knowledge.store.fold import fold
+from git_knowledge.git.folders import read_folders
+from git_knowledge.git.objects import Node
+from git_knowledge.store.events import Decoded, decode, is_capture_id
+from git_knowledge.store.folding import state_of, with_texts_at_home
 from git_knowledge.store.local import BRANCH_NAMES
-from git_knowledge.store.record import Folder, Record
+from git_knowledge.store.record import Folder, Record, tree_in
+from git_knowledge.store.rows import Sketch
+from git_knowledge.store.sketch import sketch
 from git_knowledge.store.state import State
 from git_knowledge.text.plain import one_line
 
@@ -16,47 +21,7 @@ if TYPE_CHECKING:
     from git_knowledge.store.changeset import Changeset
     from git_knowledge.store.store import Store
 
-_TEXTS = ("wording", "evidence")
-
-
-def with_texts_at_home(store: Store, subject: str, public: Decoded) -> Decoded:
-    """Adds to a folder of the record the texts that its events name and that only the local copy has."""
-    named = {event.get(field) for event in public.events.values() for field in _TEXTS if event["type"] in REQUIRED}
-    if named - {None, *public.texts} and not public.is_forgotten:
-        texts = decode(subject, store.local.files(subject, ".text")).texts
-        public.at_home = sorted(texts.keys() & named - public.texts.keys())
-        public.texts.update({name: texts[name] for name in public.at_home})
-    return public
-
-
-def state_of(
-    store: Store, capture_id: str, public: Decoded, private: Folder, added: Mapping[str, str] | None = None
-) -> State:
-    """A capture's state in the record if it is there, else its private state. `added` are own events not yet saved."""
-    own = {**store.local.own(capture_id), **(added or {})} if public.events else {}
-    state = fold(capture_id, public, own)
-    state.at_home = public.at_home
-    if cycle := state.facts.get("cycle"):
-        state.facts["cycle"] = store.local.fact(BRANCH_NAMES, cycle) or cycle
-    if not private:
-        return state
-    hidden = fold(capture_id, decode(capture_id, private))
-    if state.status == "absent":
-        hidden.private = True
-        return hidden
-    state.keys = sorted({*state.keys, *hidden.keys})
-    return state
-
-
-def put_folder(store: Store, subject: str, public: Decoded, private: Folder) -> None:
-    store.index.put_damage(subject, public.damaged)
-    if is_capture_id(subject):
-        store.index.put(state_of(store, subject, public, private))
-    elif cycle := next((event for _, event in sorted(public.events.items()) if event["type"] == "cycle"), None):
-        name = one_line(cycle["name"])
-        store.index.put_cycle(subject, cycle | {"name": store.local.fact(BRANCH_NAMES, name) or name})
-    else:
-        store.index.put_cycle(subject, None)
+_AT_ONCE = 1_000
 
 
 def reindex(
@@ -75,17 +40,69 @@ def reindex(
         changed = dict(record.changed_since(store.objects.tree_of(indexed)))
         changed.update({subject: record.folder(subject) for subject in also})
         if stamp != (index.meta("private") or ""):
-            for capture_id in {*private, *index.column("select id from captures where private")}:
+            for capture_id in {*private, *index.so_far("select id from captures where private")}:
                 changed[capture_id] = record.folder(capture_id)
-        for subject, folder in changed.items():
-            if change and made_as == record.commit and subject in change.folders:
-                files, public = change.files(subject), change.decoded(subject)
-            else:
-                files = record.read(record.nodes_in(folder))
-                public = with_texts_at_home(store, subject, decode(subject, files))
-            local.add(subject, {name: content for name, content in files.items() if name not in public.damaged})
-            if public.is_forgotten:
-                local.drop_texts(subject)
-            put_folder(store, subject, public, private.get(subject, {}))
+        if change and made_as == record.commit:
+            _put_written(store, change, [subject for subject in changed if subject in change.folders])
+            changed = {subject: node for subject, node in changed.items() if subject not in change.folders}
+        # Only an empty index gets sketches, so that no reader ever sees a capture that it knew become unread.
+        _put_stored(store, changed, private, sketching=not index.has_any())
         index.set_meta("record", record.commit)
         index.set_meta("private", stamp)
+
+
+def put_folders(store: Store, folders: Mapping[str, Decoded], private: Mapping[str, Folder]) -> None:
+    """Folds captures and cycles into the index."""
+    store.index.put(_states(store, folders, private))
+
+
+def _states(store: Store, folders: Mapping[str, Decoded], private: Mapping[str, Folder]) -> Iterator[State]:
+    for subject, public in folders.items():
+        if is_capture_id(subject):
+            yield state_of(store, subject, public, private.get(subject, {}))
+        elif cycle := next((event for _, event in sorted(public.events.items()) if event["type"] == "cycle"), None):
+            name = one_line(cycle["name"])
+            store.index.put_cycle(subject, cycle | {"name": store.local.fact(BRANCH_NAMES, name) or name})
+        else:
+            store.index.put_cycle(subject, None)
+
+
+def _put_written(store: Store, change: Changeset, subjects: list[str]) -> None:
+    folders = {subject: change.decoded(subject) for subject in subjects}
+    _copy(store, {subject: change.files(subject) for subject in subjects}, folders)
+    put_folders(store, folders, store.private.load())
+
+
+def _put_stored(
+    store: Store, nodes: Mapping[str, Node | None], private: Mapping[str, Folder], *, sketching: bool
+) -> None:
+    trees = [tree_in(node) for node in nodes.values()]
+    stored = zip(nodes, trees, read_folders(store.repo, trees), strict=True)
+    at_once = {*private, *store.local.following_branches()} if sketching else set()
+    while batch := list(islice(stored, _AT_ONCE)):
+        sketches: dict[str, Sketch] = {}
+        decoded: dict[str, Decoded] = {}
+        for subject, tree, files in batch:
+            may_wait = sketching and is_capture_id(subject) and subject not in at_once
+            if may_wait and tree and (found := sketch(subject, tree, files)):
+                sketches[subject] = found
+            else:
+                decoded[subject] = with_texts_at_home(store, subject, decode(subject, files))
+        _copy(store, {subject: files for subject, _, files in batch}, decoded)
+        store.index.put_sketches(list(sketches.values()))
+        put_folders(store, decoded, private)
+
+
+def _copy(store: Store, folders: Mapping[str, Folder], decoded: Mapping[str, Decoded]) -> None:
+    """Brings the local copy up to date. Of a folder that was not decoded, only the names have been checked."""
+    if not store.read_only:
+        damaged = {(subject, name) for subject, public in decoded.items() for name in public.damaged}
+        store.local.add(
+            (subject, name, content)
+            for subject, files in folders.items()
+            for name, content in files.items()
+            if (subject, name) not in damaged
+        )
+    for subject, public in decoded.items():
+        if public.is_forgotten:
+            store.local.drop_texts(subject)

@@ -22,7 +22,11 @@ def restore(store: Store, *, afresh: bool = False) -> None:
             change.folders[subject] = {name: content for name, content in files.items() if name not in damaged}
             damaged.clear()
             copied = store.local.files(subject)
-            change.merge(subject, copied, decode(subject, copied))
+            decoded = decode(subject, copied)
+            if decoded.damaged:
+                with store.local.writing():
+                    store.local.drop(subject, decoded.damaged)
+            change.merge(subject, {name: copied[name] for name in copied if name not in decoded.damaged}, decoded)
             change.look_again.add(subject)
         change.afresh = afresh
         change.renote.update(change.notes.changed_since(None))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from git_knowledge.git.objects import Objects
     from git_knowledge.store.changeset import Changeset
     from git_knowledge.store.local import LocalCopy
+    from git_knowledge.store.state import State
 
 
 class Store:
@@ -29,7 +30,7 @@ class Store:
         self.folder = clone_path(repo)
         self.pending_path = os.path.join(self.folder, "pending.json")
         self.private = PrivateFolders(os.path.join(self.folder, "private.json"))
-        self.index = Index(os.path.join(self.folder, INDEX_FILE), read_only=read_only)
+        self.index = Index(os.path.join(self.folder, INDEX_FILE), self._fold_unread, read_only=read_only)
         #: The record's ref and our tracking refs, kept so that one git process serves both the index and `catch_up`.
         self.refs_at_opening: dict[str, str] = {}
         self._locked = False
@@ -69,6 +70,11 @@ class Store:
         from git_knowledge.git.objects import Objects
 
         return Objects(self.repo)
+
+    def _fold_unread(self, unread: Sequence[tuple[str, str]]) -> Iterator[State]:
+        from git_knowledge.store.folding import fold_unread
+
+        return fold_unread(self, unread)
 
     def tips(self) -> tuple[str | None, str | None]:
         """The commits of the record and of the notes."""

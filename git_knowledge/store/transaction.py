@@ -83,8 +83,7 @@ def _save_locally(store: Store, change: Changeset) -> None:
     """Saves local texts and marks. They can go first, since they mean nothing until the record has their event."""
     if change.leaving or change.events:
         with store.local.writing():
-            for subject, texts in change.leaving.items():
-                store.local.add(subject, texts)
+            store.local.add((subject, *text) for subject, texts in change.leaving.items() for text in texts.items())
             store.local.add_own(
                 (key, name, change.branches[name]) for key, name, private in change.events if not private
             )

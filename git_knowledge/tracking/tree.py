@@ -62,7 +62,7 @@ class CommitTree:
         )
 
     def _read(self, wanted: Sequence[str]) -> None:
-        """Reads the files once, for every capture that has no answer yet."""
+        """Reads the files once, for every folded capture that has no answer yet."""
         from git_knowledge.files.views import CommittedFiles
         from git_knowledge.tracking.written import output_paths, read_written
 
@@ -74,10 +74,10 @@ class CommitTree:
                 with index.writing():
                     index.set_meta("output paths", paths)
                 vars(self).pop("_stamp", None)
-            versions = {*wanted, *index.column("select version from captures where approved")}
+            versions = {*wanted, *index.so_far("select version from captures where approved")}
             versions -= index.cached(self._topic, self._stamp, versions).keys() - set(wanted)
-            states = index.states([version.split()[0] for version in versions])
-            found, complete = read_written(session, files, list(states.values()))
+            states = index.each_state(sorted({version.split()[0] for version in versions}))
+            found, complete = read_written(session, files, states)
         finally:
             self._reading = False
         answers = {name: json.dumps(found[key]) if (key := name.split()[0]) in found else "" for name in versions}

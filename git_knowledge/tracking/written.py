@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 
 from git_knowledge.capture.gate.wording import Scrubber
@@ -33,10 +33,21 @@ def output_paths(session: Session, files: Files) -> list[str]:
     return sorted({TEAM_FILE, *filter(str.isprintable, paths)})
 
 
-def holdings_of(session: Session, files: Files, states: Sequence[State]) -> tuple[dict[str, list[Holding]], bool]:
+def holdings_of(session: Session, files: Files, states: Iterable[State]) -> tuple[dict[str, list[Holding]], bool]:
     """Where the files hold each capture, and whether every plugin could answer."""
-    captures = [view(state, EVERYWHERE) for state in states if state.status in VISIBLE]
-    held: dict[str, list[Holding]] = {}
+    held, complete = _held(session, files, states)
+    return {state.id: holdings for state, holdings in held}, complete
+
+
+def read_written(session: Session, files: Files, states: Iterable[State]) -> tuple[dict[str, Written], bool]:
+    """By id, for the captures that the files hold, and whether every plugin could answer."""
+    held, complete = _held(session, files, states)
+    return {state.id: _written(files, state, holdings) for state, holdings in held}, complete
+
+
+def _held(session: Session, files: Files, states: Iterable[State]) -> tuple[list[tuple[State, list[Holding]]], bool]:
+    """Reads the files first, so that only the captures which they may hold are kept in memory."""
+    by_output: dict[str, list[Holding]] = {}
     complete = not session.plugins.broken
     for name in session.outputs.declared:
         try:
@@ -44,15 +55,17 @@ def holdings_of(session: Session, files: Files, states: Sequence[State]) -> tupl
         except KnowledgeError:
             complete = False
             continue
-        for capture_id, holding in link(name, [item for item in found if isinstance(item, Holding)], captures).items():
+        by_output[name] = [item for item in found if isinstance(item, Holding)]
+    marked = {holding.capture for holdings in by_output.values() for holding in holdings}
+    # One that was imported has no marker, and its approval has an option that says where from.
+    likely = (state for state in (states if marked else ()) if state.id in marked or state.facts.get("options"))
+    kept = [state for state in likely if state.status in VISIBLE]
+    captures = [view(state, EVERYWHERE) for state in kept]
+    held: dict[str, list[Holding]] = {}
+    for name, holdings in by_output.items():
+        for capture_id, holding in link(name, holdings, captures).items():
             held.setdefault(capture_id, []).append(holding)
-    return held, complete
-
-
-def read_written(session: Session, files: Files, states: Sequence[State]) -> tuple[dict[str, Written], bool]:
-    """By id, for the captures that the files hold, and whether every plugin could answer."""
-    held, complete = holdings_of(session, files, states)
-    return {state.id: _written(files, state, held[state.id]) for state in states if state.id in held}, complete
+    return [(state, held[state.id]) for state in kept if state.id in held], complete
 
 
 def _written(files: Files, state: State, holdings: list[Holding]) -> Written:

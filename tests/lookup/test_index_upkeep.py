@@ -12,13 +12,13 @@ def test_after_a_pull_only_what_is_new_is_read_into_the_index(kiln, monkeypatch)
     ann.run("approve", approved, "--yes")
     ann.run("push")
 
-    read, put_folder = [], reindex.put_folder
+    read, put_folders = [], reindex.put_folders
 
-    def watched(index, subject, *contents):
-        read.append(subject)
-        put_folder(index, subject, *contents)
+    def watched(store, folders, private):
+        read.extend(folders)
+        put_folders(store, folders, private)
 
-    monkeypatch.setattr(reindex, "put_folder", watched)
+    monkeypatch.setattr(reindex, "put_folders", watched)
     bob.run("pull")
     statuses = {capture["id"]: capture["status"] for capture in bob.captures()}
     assert statuses == {untouched: "staged", own: "staged", new: "staged", approved: "approved"}

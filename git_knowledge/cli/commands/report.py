@@ -68,7 +68,7 @@ def run(session: Session, args: Namespace) -> int:
 
 def _note_uncommitted(session: Session) -> None:
     """Citations are followed through commits alone, so silence about an edited file would read as an all-clear."""
-    if not session.store.index.has_any("approved") or not (paths := uncommitted_paths(session.repo.git, new=False)):
+    if not (paths := uncommitted_paths(session.repo.git, new=False)):
         return
     if cited := session.catalog.select(Filter(statuses=("approved",), paths=list(paths), applying=True)):
         number = count(len(cited), "approved capture")

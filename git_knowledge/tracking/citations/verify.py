@@ -19,7 +19,8 @@ UNCHANGED = ("intact", "moved")
 #: The citations that call for another look.
 DISTURBED = ("changed", "gone")
 # Each batch is kept as it ends, which bounds the memory and lets an interrupted run go on.
-_BATCH = 10_000
+# One of captures that have moved is large, since each reads the history anew.
+_BATCH, _RESTING_BATCH = 10_000, 1_000
 
 #: For one piece of evidence: its citation, the fields that differ at the revision, and the diff.
 _Finding = tuple[str, dict[str, Any], str]
@@ -120,15 +121,27 @@ def _still_current(session: Session, captures: Sequence[Capture]) -> list[Captur
 
 
 def citations_at_head(session: Session, head: str) -> CitationCache:
-    """Where every capture stands, after following those that are new or that the latest commits touched."""
+    """Where captures stand, after following all that may have moved or changed. Those that rest may be left out."""
     cache = CitationCache(session.store, head)
-    unfollowed = cache.unfollowed()
-    ids = session.console.progress(unfollowed, "Following citations", len(unfollowed))
-    while batch := list(islice(ids, _BATCH)):
-        captures = [capture for capture in session.catalog.by_ids(batch) if capture.applies]
-        findings = _follow(session, captures, head)
-        cache.keep(dict.fromkeys(batch) | {item.id: _outcome(session, item, findings[item.id]) for item in captures})
+    follow_to_head(session, cache, cache.restless(), _BATCH)
     return cache
+
+
+def every_citation(session: Session, head: str) -> CitationCache:
+    """Where every capture stands."""
+    session.store.index.read_all()
+    cache = citations_at_head(session, head)
+    follow_to_head(session, cache, cache.unfollowed())
+    return cache
+
+
+def follow_to_head(session: Session, cache: CitationCache, ids: Sequence[str], at_once: int = _RESTING_BATCH) -> None:
+    """Follows some captures, and keeps what is found."""
+    remaining = session.console.progress(ids, "Following citations", len(ids))
+    while batch := list(islice(remaining, at_once)):
+        captures = [capture for capture in session.catalog.by_ids(batch) if capture.applies]
+        findings = _follow(session, captures, cache.head)
+        cache.keep(dict.fromkeys(batch) | {item.id: _outcome(session, item, findings[item.id]) for item in captures})
 
 
 def _follow(session: Session, captures: Sequence[Capture], commit: str) -> dict[str, list[_Finding]]:
