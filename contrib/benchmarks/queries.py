@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,15 +12,21 @@ from harness import KNOWLEDGE, Bench, Figure
 
 _FILE = "src/part7/module7.py"
 _RULES = 30
+# The aim in seconds, at the usual size.
+_FIRST_WHY = 1.6
 
 
 def figures(bench: Bench) -> Iterator[Figure]:
     size = 10_000 * bench.scale
     clone = bench.store(size)
-    yield Figure(f"rebuilding the index of {size:,}", bench.cost(clone, [*KNOWLEDGE, "list", "--limit", "1"]))
-    _add_rules(bench, clone)
     why = [*KNOWLEDGE, "why", f"{_FILE}:20"]
-    yield Figure(f"the first why among {size:,}, which follows every citation", bench.cost(clone, why))
+    seconds = _FIRST_WHY * bench.scale
+    first = bench.cost(clone, why, runs=3, before=lambda: shutil.rmtree(clone / ".git/knowledge", ignore_errors=True))
+    yield Figure(f"the first why among {size:,}, in a fresh clone", first, f"{seconds:g} s", seconds, 1)
+    yield Figure("then why for another file", bench.cost(clone, [*KNOWLEDGE, "why", "src/part9/module9.py:20"]))
+    yield Figure(f"then list, which folds all {size:,}", bench.cost(clone, [*KNOWLEDGE, "list", "--limit", "1"]))
+    _add_rules(bench, clone)
+    yield Figure("then context, which follows every citation", bench.cost(clone, [*KNOWLEDGE, "context", _FILE]))
     name = f"why among {size:,}, after a commit to that file"
     yield bench.against_python(name, clone, why, runs=9, before=lambda: _shift_lines(bench, clone))
 

@@ -1,10 +1,15 @@
-"""What a report costs in a large store: of a branch that disturbs some of it, and as a page of all of it."""
+"""What a report costs in a large store: in a fresh clone, as CI makes it, with an index, and as a page of all of it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from harness import KNOWLEDGE, Bench, Figure
+
+_REPORT = [*KNOWLEDGE, "report", "--format", "markdown"]
+# The aim for a fresh clone: seconds at each scale, and memory.
+_SECONDS, _MEGABYTES = {1: 1.9, 10: 15.6}, 100
 
 
 def figures(bench: Bench) -> Iterator[Figure]:
@@ -12,14 +17,26 @@ def figures(bench: Bench) -> Iterator[Figure]:
     clone = bench.store(captures)
     bench.git(clone, "switch", "--quiet", "--create", "topic")
     for number in range(10):
-        file = clone / f"src/part{number}/module{number}.py"
-        file.write_text(file.read_text().replace(" = ", " += ", 1))
-        bench.git(clone, "commit", "--quiet", "--all", "--message", "Add rather than assign")
-    branch = [*KNOWLEDGE, "report", "--format", "markdown"]
-    size = f"{captures:,} captures"
-    yield Figure(f"`report` of 10 commits, {size}, no index", bench.cost(clone, branch))
-    bench.cost(clone, [*KNOWLEDGE, "list", "--limit", "1"])
-    yield Figure(f"`report` of 10 commits, {size}", bench.cost(clone, branch))
-    bench.cost(clone, [*KNOWLEDGE, "context"])
-    yield Figure(f"`report` of 10 commits, {size}, after `context`", bench.cost(clone, branch))
-    yield Figure(f"`report --format html` of {size}", bench.cost(clone, [*KNOWLEDGE, "report", "--format", "html"]))
+        _edit(bench, clone, number, "Add rather than assign")
+    name = f"`report` of 10 commits, {captures:,} captures"
+    seconds = _SECONDS.get(bench.scale, _SECONDS[1] * bench.scale)
+    yield Figure(
+        f"{name}, in a fresh clone", bench.cost(clone, _REPORT, runs=3), f"{seconds:g} s", seconds, 1, _MEGABYTES
+    )
+    _edit(
+        bench, clone, 10, "Sum\n\nNever assign the total, because a second call would overwrite the first one's result."
+    )
+    yield Figure("the same with a commit that teaches, and so is compared with them all", bench.cost(clone, _REPORT))
+
+    runner = clone.with_name(f"{clone.name}-ci")
+    bench.git(bench.folder, "clone", "--quiet", "--branch", "main", str(clone), str(runner))
+    yield Figure(f"CI's `pull` of {captures:,} captures into a fresh clone", bench.cost(runner, [*KNOWLEDGE, "pull"]))
+    yield Figure("CI's `report` after that", bench.cost(runner, [*_REPORT, "main..origin/topic"]))
+    page = bench.cost(runner, [*KNOWLEDGE, "report", "--format", "html"])
+    yield Figure(f"`report --format html` of {captures:,} captures", page)
+
+
+def _edit(bench: Bench, clone: Path, number: int, message: str) -> None:
+    file = clone / f"src/part{number}/module{number}.py"
+    file.write_text(file.read_text().replace(" = ", " += ", 1))
+    bench.git(clone, "commit", "--quiet", "--all", "--message", message)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from git_knowledge.git.process import Git, decode
+from git_knowledge.git.process import FRUGAL, Git, decode
 
 
 def lines_holding(git: Git, text: str, paths: Sequence[str]) -> str:
@@ -21,10 +21,17 @@ def lines_ever_added(git: Git, revision: str, paths: Sequence[str]) -> Iterator[
         yield from (decode(line[1:]) for line in patch if line.startswith(b"+"))
 
 
-def files_added(git: Git, commits: Sequence[str]) -> list[str]:
-    """The paths that these commits add."""
-    options = ("--stdin", "--root", "-r", "-z", "--name-only", "--no-renames", "--no-commit-id", "--diff-filter=A")
-    return git.fields("diff-tree", *options, stdin="".join(f"{commit}\n" for commit in commits).encode())
+def files_added(git: Git, commits: Sequence[str]) -> Iterator[str]:
+    """The paths that these commits add. One with odd characters comes quoted."""
+    options = ("--stdin", "--root", "-r", "--name-only", "--no-renames", "--no-commit-id", "--diff-filter=A")
+    with git.stream("diff-tree", *options, stdin="".join(f"{commit}\n" for commit in commits).encode()) as paths:
+        yield from (decode(line[:-1]) for line in paths)
+
+
+def files_in(git: Git, commit: str) -> Iterator[str]:
+    """The same for a commit with no parent. A diff would hold all its paths in memory."""
+    with git.stream(*FRUGAL, "ls-tree", "-r", "--name-only", commit) as paths:
+        yield from (decode(line[:-1]) for line in paths)
 
 
 def last_change(git: Git, revision: str, path: str) -> str:

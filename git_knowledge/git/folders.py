@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from git_knowledge.errors import KnowledgeError
-from git_knowledge.git.process import FRUGAL, decode
+from git_knowledge.git.process import FRUGAL, decode, encode
 from git_knowledge.git.repository import Repository
 
 # Up to this many objects are asked of the running reader. A stream takes a process of its own.
@@ -14,11 +16,11 @@ _FEW = 100
 _TREES_AT_ONCE = 5_000
 
 
-def read_folders(repo: Repository, trees: Sequence[str | None]) -> Iterator[dict[str, bytes]]:
+def read_folders(repo: Repository, trees: Iterable[str | None]) -> Iterator[dict[str, bytes]]:
     """The plain files directly in each tree, by name. None is an empty tree."""
     entry = re.compile(rb"(\d+) ([^\0]*)\0(.{%d})" % (32 if repo.object_format == "sha256" else 20), re.DOTALL)
-    for start in range(0, len(trees), _TREES_AT_ONCE):
-        batch = trees[start : start + _TREES_AT_ONCE]
+    remaining = iter(trees)
+    while batch := list(islice(remaining, _TREES_AT_ONCE)):
         named = list(dict.fromkeys(filter(None, batch)))
         listings = {
             tree: {decode(name): blob.hex() for mode, name, blob in entry.findall(content) if mode == b"100644"}
@@ -28,6 +30,16 @@ def read_folders(repo: Repository, trees: Sequence[str | None]) -> Iterator[dict
         contents = _contents(repo, [blob for folder in folders for blob in folder.values()])
         for folder in folders:
             yield dict(zip(folder, contents, strict=False))
+
+
+def tree_id(repo: Repository, files: Mapping[str, bytes]) -> str:
+    """The id of the tree that holds just these plain files."""
+
+    def digest(kind: bytes, content: bytes) -> bytes:
+        return hashlib.new(repo.object_format, b"%s %d\0%s" % (kind, len(content), content)).digest()
+
+    entries = sorted((encode(name), digest(b"blob", content)) for name, content in files.items())
+    return digest(b"tree", b"".join(b"100644 %s\0%s" % entry for entry in entries)).hex()
 
 
 def _contents(repo: Repository, ids: Sequence[str]) -> Iterator[bytes]:

@@ -37,7 +37,7 @@ class Objects:
     """Reads and writes git objects. New ones wait in memory, and can be read back, until `flush`."""
 
     def __init__(self, repo: Repository) -> None:
-        self._repo = repo
+        self.repo = repo
         self._format = get_object_format(repo.object_format)
         self._disk = DiskObjectStore(
             repo.objects_dir,
@@ -57,7 +57,7 @@ class Objects:
             return self._disk.get_raw(ObjectID(object_id.encode()))[1]
         except (KeyError, OSError):
             # Git can still find it if this is a partial clone, or if gc has just moved it.
-            if found := self._repo.read(object_id):
+            if found := self.repo.read(object_id):
                 return found.content
         raise missing(object_id)
 
@@ -67,7 +67,7 @@ class Objects:
         try:
             return self._disk.get_raw(ObjectID(object_id.encode()))[0] == Commit.type_num
         except (KeyError, OSError):
-            return bool(self._repo.present([object_id]))
+            return bool(self.repo.present([object_id]))
 
     def tree_of(self, commit: str | None) -> str | None:
         return decode(self.read(commit).split(None, 2)[1]) if commit else None
@@ -131,7 +131,7 @@ class Objects:
         commit = Commit()
         commit.tree = ObjectID((tree or self._add_tree({})).encode())
         commit.parents = [ObjectID(parent.encode()) for parent in parents]
-        commit.author = commit.committer = encode(self._repo.identity)
+        commit.author = commit.committer = encode(self.repo.identity)
         commit.author_time = commit.commit_time = int(time.time())
         commit.author_timezone = commit.commit_timezone = 0
         commit.message = encode(f"{message}\n")

@@ -12,7 +12,7 @@ from git_knowledge.session.session import Session
 from git_knowledge.store.changeset import Changeset
 from git_knowledge.store.merge import take_record
 from git_knowledge.store.notes import Notes
-from git_knowledge.store.record import Folder, readable_record
+from git_knowledge.store.record import Folder, Record, readable_record
 from git_knowledge.store.reindex import put_folders
 from git_knowledge.store.store import Store
 
@@ -23,6 +23,20 @@ class InMemoryStore(Store):
     def __init__(self, repo: Repository) -> None:
         super().__init__(repo, read_only=True)
         self._tried: dict[str, Folder] = {}
+        self._adopted: str | None = None
+
+    def tips(self) -> tuple[str | None, str | None]:
+        record, notes = super().tips()
+        return self._adopted or record, notes
+
+    def take(self, theirs: Record) -> None:
+        """Merges another record. A clone that has none reads that one as its own, folding only what is asked for."""
+        if self.tips()[0]:
+            with self.change("merge") as change:
+                take_record(change, theirs)
+        else:
+            self._adopted = theirs.commit
+            self.refresh()
 
     @contextmanager
     def change(self, command: str, run: str = "") -> Iterator[Changeset]:
@@ -40,20 +54,18 @@ class InMemoryStore(Store):
 def in_memory_session(session: Session) -> Iterator[Session]:
     """Opens a session that writes nothing, and includes what was fetched but not yet merged."""
     with session.another(dry_run=True) as memory:
-        memory.store = InMemoryStore(memory.repo)
-        memory.store.refresh()
+        memory.store = store = InMemoryStore(memory.repo)
+        store.refresh()
         if has_remote(memory):
-            _take_in_fetched(memory)
+            _take_in_fetched(memory, store)
         yield memory
 
 
-def _take_in_fetched(memory: Session) -> None:
+def _take_in_fetched(memory: Session, store: InMemoryStore) -> None:
     remote = find_remote(memory)
     if not remote.trusted:
         return
     if fetched := memory.repo.resolve(remote.tracking[0]):
-        with memory.change("merge") as change:
-            theirs = readable_record(memory.store.objects, fetched, f"the knowledge on {remote.given}")
-            take_record(change, theirs)
+        store.take(readable_record(store.objects, fetched, f"the knowledge on {remote.given}"))
     if notes := memory.repo.resolve(remote.tracking[1]):
-        stage_notes(memory, Notes(memory.store.objects, notes), Notes(memory.store.objects, memory.store.tips()[1]))
+        stage_notes(memory, Notes(store.objects, notes), Notes(store.objects, store.tips()[1]))

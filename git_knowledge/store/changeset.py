@@ -49,6 +49,8 @@ class Changeset:
         self.events: list[tuple[str, str, bool]] = []
         #: Paths of the record that this version does not know, from a merge.
         self.unknown: dict[str, Node] = {}
+        #: The tree of each folder that a merge brings and the record lacks. It need not be written again.
+        self.offered: dict[str, str] = {}
         #: Commits whose notes are to be derived afresh, besides those of the touched captures.
         self.renote: set[str] = set()
         #: Files of the working tree that are written in the same transaction, and the captures that they write.

@@ -133,6 +133,8 @@ class Index:
             self.db.backup(copy)
             self.db, self._borrowed = copy, False
             self.db.execute("begin immediate")
+        # Labels go in at random places, which with the usual 2 MB costs a read and a write each.
+        self.db.execute("pragma cache_size = -16000")
         with self.db:
             yield
 
@@ -345,10 +347,8 @@ class Index:
 
 
 def scratch_database() -> sqlite3.Connection:
-    """One that ends with the command. It is in memory, but for what exceeds 16 MB, which goes to a nameless file."""
-    db = sqlite3.connect("", isolation_level=None)
-    db.execute("pragma cache_size = -16000")
-    return db
+    """One that ends with the command. It is in memory, but for what exceeds its cache: that goes to a nameless file."""
+    return sqlite3.connect("", isolation_level=None)
 
 
 def delete_index(path: str) -> None:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from git_knowledge.git.folders import read_folders
+from git_knowledge.git.objects import Node
 from git_knowledge.store.changeset import Changeset
 from git_knowledge.store.events import decode, is_capture_id
-from git_knowledge.store.record import Record, folder_path, subject_of
+from git_knowledge.store.record import Record, folder_path, subject_of, tree_in
 from git_knowledge.text.plain import is_inside
 
 
@@ -19,23 +21,26 @@ class Merged:
 
 
 def take_record(change: Changeset, theirs: Record) -> Merged:
-    merged = Merged()
+    differing: dict[str, tuple[Node | None, str]] = {}
     for path, ours, node in theirs.differences(change.record.tree):
-        subject = subject_of(path)
-        if node is None:
-            continue
-        if subject is None:
-            # A path from a later version. If both sides have it, every clone must pick the same one.
-            if path != "format" and is_inside(path) and (ours is None or (ours[0] == node[0] and node < ours)):
-                change.unknown[path] = node
-            continue
-        had = change.record.nodes_in(ours)
-        files = theirs.read({name: item for name, item in theirs.nodes_in(node).items() if had.get(name) != item})
+        if subject := subject_of(path):
+            if tree := tree_in(node):
+                differing[subject] = ours, tree
+        # A path from a later version. If both sides have it, every clone must pick the same one.
+        elif node and path != "format" and is_inside(path) and (ours is None or (ours[0] == node[0] and node < ours)):
+            change.unknown[path] = node
+    merged = Merged()
+    folders = read_folders(theirs.objects.repo, [tree for _, tree in differing.values()])
+    for (subject, (ours, tree)), offered in zip(differing.items(), folders, strict=True):
+        had = change.record.files(subject) if ours else {}
+        files = {name: content for name, content in offered.items() if had.get(name) != content}
         decoded = decode(subject, files)
         merged.damaged.update({f"{folder_path(subject)}/{name}": problem for name, problem in decoded.damaged.items()})
         sound = {name: content for name, content in files.items() if name not in decoded.damaged and is_inside(name)}
         if sound:
             change.merge(subject, sound, decoded)
+        if ours is None:
+            change.offered[subject] = tree
         if is_capture_id(subject) and decoded.events:
             merged.received.append(subject)
     return merged

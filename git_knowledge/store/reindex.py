@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import islice, tee
 from typing import TYPE_CHECKING
 
 from git_knowledge.git.folders import read_folders
@@ -37,18 +37,23 @@ def reindex(
         if indexed and indexed != record.commit and not store.repo.present([indexed]):
             index.clear()
             indexed = None
-        changed = dict(record.changed_since(store.objects.tree_of(indexed)))
-        changed.update({subject: record.folder(subject) for subject in also})
+        again = set(also)
         if stamp != (index.meta("private") or ""):
-            for capture_id in {*private, *index.so_far("select id from captures where private")}:
-                changed[capture_id] = record.folder(capture_id)
+            again.update(private, index.so_far("select id from captures where private"))
+        changed = _changed(record, store.objects.tree_of(indexed), again)
         if change and made_as == record.commit:
-            _put_written(store, change, [subject for subject in changed if subject in change.folders])
-            changed = {subject: node for subject, node in changed.items() if subject not in change.folders}
+            nodes = dict(changed)
+            _put_written(store, change, [subject for subject in nodes if subject in change.folders])
+            changed = (item for item in nodes.items() if item[0] not in change.folders)
         # Only an empty index gets sketches, so that no reader ever sees a capture that it knew become unread.
         _put_stored(store, changed, private, sketching=not index.has_any())
         index.set_meta("record", record.commit)
         index.set_meta("private", stamp)
+
+
+def _changed(record: Record, indexed: str | None, again: set[str]) -> Iterator[tuple[str, Node | None]]:
+    yield from (item for item in record.changed_since(indexed) if item[0] not in again)
+    yield from ((subject, record.folder(subject)) for subject in sorted(again))
 
 
 def put_folders(store: Store, folders: Mapping[str, Decoded], private: Mapping[str, Folder]) -> None:
@@ -70,25 +75,26 @@ def _states(store: Store, folders: Mapping[str, Decoded], private: Mapping[str, 
 def _put_written(store: Store, change: Changeset, subjects: list[str]) -> None:
     folders = {subject: change.decoded(subject) for subject in subjects}
     _copy(store, {subject: change.files(subject) for subject in subjects}, folders)
-    put_folders(store, folders, store.private.load())
+    store.index.put(change.state(subject) for subject in subjects if is_capture_id(subject))
+    put_folders(store, {subject: public for subject, public in folders.items() if not is_capture_id(subject)}, {})
 
 
 def _put_stored(
-    store: Store, nodes: Mapping[str, Node | None], private: Mapping[str, Folder], *, sketching: bool
+    store: Store, nodes: Iterator[tuple[str, Node | None]], private: Mapping[str, Folder], *, sketching: bool
 ) -> None:
-    trees = [tree_in(node) for node in nodes.values()]
-    stored = zip(nodes, trees, read_folders(store.repo, trees), strict=True)
+    listed, asked = tee((subject, tree_in(node)) for subject, node in nodes)
+    stored = zip(listed, read_folders(store.repo, (tree for _, tree in asked)), strict=True)
     at_once = {*private, *store.local.following_branches()} if sketching else set()
     while batch := list(islice(stored, _AT_ONCE)):
         sketches: dict[str, Sketch] = {}
         decoded: dict[str, Decoded] = {}
-        for subject, tree, files in batch:
+        for (subject, tree), files in batch:
             may_wait = sketching and is_capture_id(subject) and subject not in at_once
             if may_wait and tree and (found := sketch(subject, tree, files)):
                 sketches[subject] = found
             else:
                 decoded[subject] = with_texts_at_home(store, subject, decode(subject, files))
-        _copy(store, {subject: files for subject, _, files in batch}, decoded)
+        _copy(store, {subject: files for (subject, _), files in batch}, decoded)
         store.index.put_sketches(list(sketches.values()))
         put_folders(store, decoded, private)
 

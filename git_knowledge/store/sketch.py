@@ -25,7 +25,8 @@ def sketch(capture_id: str, tree: str, files: Mapping[str, bytes]) -> Sketch | N
 
 def _sketch(capture_id: str, tree: str, files: Mapping[str, bytes]) -> Sketch | None:
     labels, cited = {label("key", capture_id)}, set()
-    named, texts = set(), {None, ""}
+    named: set[str | None] = set()
+    texts: set[str | None] = {None}
     for file_name, content in files.items():
         name, _, ending = file_name.partition(".")
         if ending not in ("event", "text", "branch") or name != name_of(content):

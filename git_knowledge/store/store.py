@@ -60,7 +60,7 @@ class Store:
             from git_knowledge.store.provenance import own_events
 
             with local.writing():
-                earlier = self.tips()[0]
+                earlier = self.repo.refs(RECORD_REF)
                 local.add_own((*event, "") for event in (own_events(self.repo) if earlier else ()))
                 local.note(DONE, dict.fromkeys(["provenance"] if earlier else ["provenance", "tidy"], ""))
         return local

@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from git_knowledge.files import disk
-from git_knowledge.git.objects import Node
+from git_knowledge.git.folders import tree_id
+from git_knowledge.git.objects import FOLDER, Node
 from git_knowledge.store.at_home import keep_at_home, unpublished_subjects
 from git_knowledge.store.changeset import Changeset
 from git_knowledge.store.events import decode, is_capture_id
@@ -30,7 +31,12 @@ def commit(store: Store, change: Changeset, command: str, run: str) -> None:
     if inherited:
         change.look_again |= unpublished_subjects(store, change.record)
     keep_at_home(store, change)
-    changes = {**change.unknown, **tree_changes(change.record, change.folders)}
+    whole = {key: tree for key, tree in change.offered.items() if tree_id(repo, change.files(key)) == tree}
+    changes = {
+        **change.unknown,
+        **{folder_path(key): (FOLDER, tree) for key, tree in whole.items() if change.files(key)},
+        **tree_changes(change.record, {key: files for key, files in change.folders.items() if key not in whole}),
+    }
     afresh = inherited or change.afresh or None in changes.values()
     record = change.record.commit_with(changes, command, alone=afresh)
     touched = [subject for subject in change.folders if is_capture_id(subject)]

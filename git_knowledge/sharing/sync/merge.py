@@ -72,7 +72,7 @@ def remember(session: Session, remote: Remote, theirs: Record) -> None:
     forgotten = store.index.having("forgotten", differing)
     folders: dict[str, Folder] = {}
     for subject, (before, now) in differing.items():
-        if subject in forgotten or seen.nodes_in(before).keys() - theirs.nodes_in(now).keys():
+        if subject in forgotten or (before and seen.nodes_in(before).keys() - theirs.nodes_in(now).keys()):
             files = {**seen.files(subject), **theirs.files(subject)}
             known = decode(subject, files | (store.local.files(subject, ".event") if subject in forgotten else {}))
             folders[subject] = without_forgotten_text(files, known)

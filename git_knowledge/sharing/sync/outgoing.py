@@ -14,13 +14,13 @@ from git_knowledge.session.session import Session
 from git_knowledge.store.changeset import without_forgotten_text
 from git_knowledge.store.events import Decoded, decode, is_capture_id
 from git_knowledge.store.fold import fold, of_type
+from git_knowledge.store.folding import with_texts_at_home
 from git_knowledge.store.forgetting import history_holds
 from git_knowledge.store.local import FILTERED, TO_PURGE
 from git_knowledge.store.notes import Notes
 from git_knowledge.store.outbound import Destination, outbound
 from git_knowledge.store.record import PUBLISH, Folder, Record, readable_record, subject_of
 from git_knowledge.store.refs import SEEN
-from git_knowledge.store.reindex import with_texts_at_home
 from git_knowledge.store.state import VISIBLE, State
 from git_knowledge.store.transaction import noted_captures, tree_changes
 
