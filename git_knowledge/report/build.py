@@ -8,8 +8,8 @@ from itertools import islice
 
 from git_knowledge.capture.extraction.extract import extract, range_or_branch, range_source
 from git_knowledge.errors import KnowledgeError
-from git_knowledge.git.diffs import differences
 from git_knowledge.model.captures import Capture
+from git_knowledge.report.exposed import exposed
 from git_knowledge.report.in_memory import in_memory_session
 from git_knowledge.report.model import Disturbance, Report
 from git_knowledge.report.notices.find import find_notices
@@ -17,7 +17,7 @@ from git_knowledge.report.reminders import find_reminders
 from git_knowledge.report.span import Span, find_span
 from git_knowledge.session.session import Session
 from git_knowledge.store.catalog import Filter
-from git_knowledge.store.citation_cache import CitationCache, may_stand_in
+from git_knowledge.store.citation_cache import CitationCache
 from git_knowledge.text.plain import count, still_says
 from git_knowledge.tracking.citations.follow import follow
 from git_knowledge.tracking.citations.verify import DISTURBED, UNCHANGED, Piece, Verified, verify
@@ -134,9 +134,7 @@ def _is_guarded(capture: Capture) -> bool:
 
 def _in_doubt(session: Session, base: str, tip: str) -> Iterator[Capture]:
     """Picks the captures that may not hold at the tip, except those reconfirmed or superseded on the branch."""
-    (changed,) = differences(session.repo.git, [(base, tip)])
-    touched = may_stand_in(session.store, base, changed)
-    ids = iter(CitationCache(session.store, tip).not_known_as(UNCHANGED, touched))
+    ids = iter(CitationCache(session.store, tip).not_known_as(UNCHANGED, exposed(session, base, tip)))
     catalog = session.catalog_at(tip)
     while batch := list(islice(ids, _BATCH)):
         current = list(filter(_is_guarded, catalog.by_ids(batch)))

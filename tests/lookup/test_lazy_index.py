@@ -119,7 +119,7 @@ def test_a_report_finds_lines_that_had_moved_into_the_file_that_the_branch_chang
         "Load less", {name: works.read(name).replace("load(2)", "0") for name in ("src/oven.py", "src/part7.py")}
     )
     report = both_ways(works, "report")
-    assert {item["capture"]["id"] for item in report["disturbed"]} == {key(2), key(7)}
+    assert {item["id"] for item in report["disturbed"]} == {key(2), key(7)}
 
     fetched = works.clone("fetched")
     fetched.git("fetch", "origin", "refs/knowledge/*:refs/knowledge-remotes/origin/*")
