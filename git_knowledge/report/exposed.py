@@ -9,6 +9,7 @@ from git_knowledge.session.session import Session
 from git_knowledge.store.citation_cache import may_stand_in
 from git_knowledge.store.state import Json
 from git_knowledge.text.plain import clean
+from git_knowledge.text.secrets.redact import REDACTED
 from git_knowledge.tracking.citations.blob_cache import BlobCache, Unavailable
 
 _NOT_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalnum())
@@ -24,8 +25,7 @@ def exposed(session: Session, base: str, tip: str) -> list[str]:
         return ids
 
     def is_exposed(item: Json) -> bool:
-        # With a digest, the quote was cut or redacted.
-        return item["path"] in changed or "digest" in item or _letters(item.get("quote", "")) in text
+        return item["path"] in changed or _letters(item.get("quote", "").partition(REDACTED)[0]) in text
 
     return [
         state.id
