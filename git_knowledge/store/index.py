@@ -134,7 +134,7 @@ class Index:
             self.db, self._borrowed = copy, False
             self.db.execute("begin immediate")
         # Labels go in at random places, which with the usual 2 MB costs a read and a write each.
-        self.db.execute("pragma cache_size = -16000")
+        self.db.execute("pragma cache_size = -12000")
         with self.db:
             yield
 

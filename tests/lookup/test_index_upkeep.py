@@ -1,4 +1,4 @@
-from git_knowledge.store import reindex
+from git_knowledge.store.index import Index
 
 
 def test_after_a_pull_only_what_is_new_is_read_into_the_index(kiln, monkeypatch):
@@ -12,13 +12,14 @@ def test_after_a_pull_only_what_is_new_is_read_into_the_index(kiln, monkeypatch)
     ann.run("approve", approved, "--yes")
     ann.run("push")
 
-    read, put_folders = [], reindex.put_folders
+    read, put = [], Index.put
 
-    def watched(store, folders, private):
-        read.extend(folders)
-        put_folders(store, folders, private)
+    def watched(index, states):
+        states = list(states)
+        read.extend(state.id for state in states)
+        put(index, states)
 
-    monkeypatch.setattr(reindex, "put_folders", watched)
+    monkeypatch.setattr(Index, "put", watched)
     bob.run("pull")
     statuses = {capture["id"]: capture["status"] for capture in bob.captures()}
     assert statuses == {untouched: "staged", own: "staged", new: "staged", approved: "approved"}
