@@ -1,27 +1,35 @@
-"""What the git hooks cost, with 10,000 captures: added to commands that give them no work, and after a merge."""
+"""What the git hooks cost, with 10,000 captures: added to commands with no work for them, after a merge, and to a push."""
 
 from __future__ import annotations
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from harness import KNOWLEDGE, Bench, Figure
 
 _CAPTURES = 10_000
+#: As a multiple of `python -c pass`.
+_AIM = 20
 _REASONS = (
     "We must flush the {0} queue before closing its socket, because otherwise the {0} worker loses the last batch.",
     "Never cache the {0} token on disk, since backups of the {0} host are readable by everyone.",
 )
+_NO_HOOKS = ("-c", "core.hooksPath=/dev/null")
 _PARTS = ("billing", "search", "upload", "mail", "audit", "export", "login", "report", "invoice", "thumbnail")
 
 
 def figures(bench: Bench) -> Iterator[Figure]:
     clone = _team_clone(bench)
     yield from _idle(bench, clone)
-
     numbers = count()
+    yield from _merges(bench, clone, numbers)
+    yield from _pushes(bench, clone, numbers)
+
+
+def _merges(bench: Bench, clone: Path, numbers: Iterator[int]) -> Iterator[Figure]:
     bench.git(clone, "switch", "--quiet", "--create", "topic")
 
     def fetch() -> None:
@@ -41,7 +49,30 @@ def figures(bench: Bench) -> Iterator[Figure]:
                 _commit(bench, clone, next(numbers), teaches=place < teaching)
             bench.git(clone, "update-ref", "refs/remotes/origin/main", "HEAD")
 
-        yield bench.against_python(f"post-merge of 10 pull requests, {label}", clone, hook, runs=9, aim=30, before=land)
+        name = f"post-merge of 10 pull requests, {label}"
+        yield bench.against_python(name, clone, hook, runs=9, aim=_AIM, before=land)
+
+
+def _pushes(bench: Bench, clone: Path, numbers: Iterator[int]) -> Iterator[Figure]:
+    """A whole push of a new branch, less the same with no hooks. The server is a folder, so its work counts too."""
+    bench.git(clone, "push", "--quiet", "origin", "main")
+    origin = Path(bench.git(clone, "remote", "get-url", "origin"))
+    push = ("push", "--quiet", "origin", "HEAD")
+    for label, teaching in (("none of which teaches", 0), ("one of which teaches", 1)):
+
+        def branch(teaching: int = teaching) -> None:
+            bench.git(clone, "switch", "--quiet", "--create", f"work/{next(numbers)}", "main")
+            for place in range(3):
+                _commit(bench, clone, next(numbers), teaches=place < teaching)
+
+        name = f"Added to a push of 3 commits, {label}"
+        before = bench.git(origin, "rev-parse", "refs/knowledge/main")
+        hooked = bench.against_python(name, clone, ["git", *push], runs=9, aim=_AIM, before=branch)
+        # The hooks hide their failures, and a failure would be quick.
+        if teaching and bench.git(origin, "rev-parse", "refs/knowledge/main") == before:
+            raise SystemExit("the push published nothing")
+        bare = bench.cost(clone, ["git", *_NO_HOOKS, *push], runs=9, before=branch)
+        yield replace(hooked, cost=replace(hooked.cost, seconds=hooked.cost.seconds - bare.seconds))
 
 
 def _idle(bench: Bench, clone: Path) -> Iterator[Figure]:
@@ -68,7 +99,7 @@ def _idle(bench: Bench, clone: Path) -> Iterator[Figure]:
     }
     for name, (arguments, runs, before) in commands.items():
         hooked = bench.cost(clone, ["git", *arguments], runs=runs, before=before)
-        bare = bench.cost(clone, ["git", "-c", "core.hooksPath=/dev/null", *arguments], runs=runs, before=before)
+        bare = bench.cost(clone, ["git", *_NO_HOOKS, *arguments], runs=runs, before=before)
         yield Figure(name, hooked, "the same with no hooks", bare.seconds)
     forget_branches()
     bench.git(clone, "switch", "--quiet", "main")
