@@ -98,7 +98,7 @@ def commands_for(plugins: Plugins, words: list[str]) -> dict[str, Command]:
 
     Agents run some of these after every reply, and need not wait for every other plugin's to be imported.
     """
-    if words and words[0] in plugins.offering("knowledge_commands"):
+    if words and plugins.get(words[0]):
         with suppress(KnowledgeError):
             for command in plugins.call(words[0], "knowledge_commands") or ():
                 if command.name.split() == words[:2]:

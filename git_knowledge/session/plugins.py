@@ -6,7 +6,6 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.metadata import entry_points
 from typing import Any
 
 import pluggy
@@ -16,6 +15,7 @@ from git_knowledge.errors import KnowledgeError
 from git_knowledge.model.command import Command
 from git_knowledge.model.console import Console
 from git_knowledge.model.contracts import Edit, Editor, Finding, Flag, Holding, Output, Proposal, Skip
+from git_knowledge.session.entry_points import entry_points, load
 from git_knowledge.session.settings import Setting
 
 _ANSWERS: dict[str, tuple[type, ...]] = {
@@ -45,29 +45,43 @@ class PluginCrash(KnowledgeError):
 
 
 class Plugins:
+    """Each plugin is imported when it is first called, and all are when a question concerns them all."""
+
     def __init__(self, console: Console, disabled: tuple[str, ...] = ()) -> None:
         self._console = console
         self._manager = pluggy.PluginManager("git_knowledge")
         self._manager.add_hookspecs(hookspecs)
-        self.installed = {point.name: point for point in sorted(entry_points(group="git_knowledge"))}
-        #: Why each plugin that could not be loaded was not.
-        self.broken: dict[str, PluginCrash] = {}
-        for name in self.installed:
-            if name not in disabled:
-                self._load(name)
+        #: What each plugin's entry point names.
+        self.installed = dict(entry_points("git_knowledge"))
+        self._waiting = self.installed.keys() - disabled
+        self._broken: dict[str, PluginCrash] = {}
+
+    @property
+    def broken(self) -> dict[str, PluginCrash]:
+        """Why each plugin that could not be loaded was not."""
+        self._load_all()
+        return self._broken
+
+    def _load_all(self) -> None:
+        for name in sorted(self._waiting):
+            self._load(name)
 
     def _load(self, name: str) -> None:
+        if name not in self._waiting:
+            return
+        self._waiting.remove(name)
         try:
-            self._manager.register(self.installed[name].load(), name)
+            self._manager.register(load(self.installed[name]), name)
             self._manager.check_pending()
         except (Exception, SystemExit) as error:
             if self._manager.has_plugin(name):
                 self._manager.unregister(name=name)
-            self.broken[name] = _crash(name, error)
-            self._console.warn(str(self.broken[name]))
+            self._broken[name] = _crash(name, error)
+            self._console.warn(str(self._broken[name]))
 
     def get(self, name: str) -> Any:
-        """The plugin's module, or None if it is not loaded."""
+        """The plugin's module, or None if it is not in use."""
+        self._load(name)
         return self._manager.get_plugin(name)
 
     def about(self, name: str) -> list[str]:
@@ -77,7 +91,8 @@ class Plugins:
 
     def offering(self, hook: str) -> list[str]:
         """The plugins that implement a hook, in order of name."""
-        return [found.plugin_name for found in getattr(self._manager.hook, hook).get_hookimpls()]
+        self._load_all()
+        return sorted(found.plugin_name for found in getattr(self._manager.hook, hook).get_hookimpls())
 
     def flags(self, command: str) -> list[Flag]:
         """What the plugins add to one of the core's commands."""
@@ -90,8 +105,8 @@ class Plugins:
 
         A package says what it provides in its entry points, so that this is known without importing it.
         """
-        modules = [point.value for point in entry_points(group="git_knowledge.provides", name=feature)]
-        names = [name for name, point in self.installed.items() if point.value in modules]
+        modules = [module for name, module in entry_points("git_knowledge.provides") if name == feature]
+        names = [name for name, module in self.installed.items() if module in modules]
         if names and not any(map(self.get, names)):
             raise KnowledgeError(
                 f"{typed} needs the {names[0]} plugin", "`git knowledge plugins` says why it is not in use"
@@ -99,6 +114,7 @@ class Plugins:
 
     def call(self, name: str, hook: str, **arguments: object) -> Any:
         """Calls one plugin's hook. What it yields is gathered, so that all its failures happen here."""
+        self._load(name)
         others = [plugin for other, plugin in self._manager.list_name_plugin() if other != name]
         try:
             answer = next(iter(self._manager.subset_hook_caller(hook, others)(**arguments)), None)

@@ -66,7 +66,7 @@ def _tokens(text: str) -> list[Token]:
     body = re.sub("(?m)^[\u200b\ufeff]+", "", plain_spaces(without_colours(text.replace("\r", " "))))
     front = front_matter_end(body)
     body = "\n".join([""] * front + body.split("\n")[front:])
-    tokens = _parser().parse(f"{body}\n")
+    tokens = _parser().parse(f"{body}\n") if body else []
     if any(token.level > 2 * _DEEPEST_LIST for token in tokens if token.type != "inline"):
         # Beyond its limit, the parser would pass over the rest of the document without a word.
         raise KnowledgeError(f"a Markdown list or quotation is nested more than {_DEEPEST_LIST} deep", "flatten it")

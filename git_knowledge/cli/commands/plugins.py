@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from importlib.metadata import entry_points
 from typing import Any
 
 from git_knowledge.display.wrapping import paragraph
@@ -34,7 +35,7 @@ def run(session: Session, args: Namespace) -> None:
 
 def _described(session: Session, name: str) -> dict[str, Any]:
     plugins = session.plugins
-    module, package = plugins.get(name), plugins.installed[name].dist
+    module, package = plugins.get(name), entry_points(group="git_knowledge")[name].dist
     return {
         "name": name,
         "package": package.name if package else None,
