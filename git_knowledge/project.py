@@ -11,24 +11,9 @@ from typing import TYPE_CHECKING
 from git_knowledge.errors import require_lists
 from git_knowledge.files.views import CommittedFiles, Files
 from git_knowledge.git import ranges
-from git_knowledge.git.history import Commit, read_commits
-from git_knowledge.git.trees import TreeEntry, regular_files
-from git_knowledge.lookup.moves import following_moves
 from git_knowledge.model.captures import Capture, Evidence, Wording
 from git_knowledge.model.console import Console
-from git_knowledge.model.contracts import (
-    Cycle,
-    Edit,
-    Holding,
-    Judgement,
-    Outcome,
-    Proposal,
-    Refined,
-    Skip,
-    Source,
-    Verification,
-)
-from git_knowledge.session.documents import Documents
+from git_knowledge.model.verification import Verification
 from git_knowledge.session.session import Session
 from git_knowledge.session.settings import DEFAULT_BRANCH, Setting, Value
 from git_knowledge.sharing.sync.catch_up import catch_up
@@ -38,8 +23,12 @@ from git_knowledge.store.paths import clone_path
 if TYPE_CHECKING:
     from git_knowledge.capture.extraction.brief import Brief
     from git_knowledge.capture.transcripts.model import Conversation
+    from git_knowledge.git.history import Commit
+    from git_knowledge.git.trees import TreeEntry
     from git_knowledge.lookup.context import Briefing
+    from git_knowledge.model.contracts import Cycle, Edit, Holding, Judgement, Outcome, Proposal, Refined, Skip, Source
     from git_knowledge.report.model import Report
+    from git_knowledge.session.documents import Documents
     from git_knowledge.tracking.citations.verify import Verified
 
 
@@ -124,6 +113,8 @@ class Project:
         `folders` are real paths. `read` is given a file's path, and must go by that file alone: what it says is
         remembered until the file changes. `skipped` is what else could not be read.
         """
+        from git_knowledge.session.documents import Documents
+
         return Documents(self._session, plugin, files, folders, read, skipped)
 
     def resolve(self, revision: str) -> str | None:
@@ -149,12 +140,16 @@ class Project:
 
     def commits(self, ids: Sequence[str], *, patches: bool = True) -> Iterator[Commit]:
         """Reads the commits with these full ids, one at a time and in this order, and shows progress."""
+        from git_knowledge.git.history import read_commits
+
         queue = self._session.commit_queue
         commits = queue.read(ids) if queue and patches else read_commits(self._repo.git, ids, patches=patches)
         return self.console.progress(commits, "Reading commits", len(ids))
 
     def tree(self, revision: str, paths: Sequence[str] = ()) -> list[TreeEntry]:
         """Lists the regular files of a commit, or those of them in `paths`."""
+        from git_knowledge.git.trees import regular_files
+
         require_lists(paths=paths)
         return regular_files(self._repo, self._repo.commit(revision), paths)
 
@@ -180,10 +175,13 @@ class Project:
 
     def captures(self, wanted: Filter | None = None, *, limit: int | None = None) -> list[Capture]:
         """Lists the captures that pass a filter: the newest batch first, and within it the best first."""
+        from git_knowledge.lookup.moves import following_moves
+
         return self._session.catalog.select(following_moves(self._session, wanted or Filter()), limit)
 
     def search(self, text: str, wanted: Filter | None = None, *, limit: int | None = 20) -> list[Capture]:
         """Finds the captures that match some words, the most relevant first."""
+        from git_knowledge.lookup.moves import following_moves
         from git_knowledge.lookup.search import search
 
         return search(self._session, text, following_moves(self._session, wanted or Filter()), limit).captures
@@ -314,6 +312,7 @@ class Project:
     def propose(self, proposals: Iterable[Proposal | Skip], *, origin: str, private: bool = False) -> Outcome:
         """Takes proposals through the gate. Those with evidence from a conversation are always private."""
         from git_knowledge.capture.extraction.staging import Batch, stage
+        from git_knowledge.model.contracts import Proposal
 
         named = (replace(item, origin=origin) if isinstance(item, Proposal) else item for item in proposals)
         return stage(self._session, Batch(named, private=private, typed=True), command="add")

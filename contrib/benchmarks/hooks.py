@@ -102,6 +102,7 @@ def _idle(bench: Bench, clone: Path) -> Iterator[Figure]:
         bare = bench.cost(clone, ["git", *_NO_HOOKS, *arguments], runs=runs, before=before)
         yield Figure(name, hooked, "the same with no hooks", bare.seconds)
     forget_branches()
+    bench.git(origin, "update-ref", "--stdin", stdin="".join(f"delete refs/heads/{b}\n" for b in branches).encode())
     bench.git(clone, "switch", "--quiet", "main")
     bench.git(clone, "branch", "--delete", "--force", "long")
 

@@ -34,8 +34,9 @@ class Parser(argparse.ArgumentParser):
 
     def read(self, words: list[str]) -> argparse.Namespace:
         """Parses the arguments. `flags` in the result lists those of the plugins that were given."""
-        # Before Python 3.12, intermixed parsing forgets a "--".
-        args = self.parse_args(words) if "--" in words else self.parse_intermixed_args(words)
+        # Before Python 3.12, intermixed parsing forgets a "--". It also lays out the usage first, which takes time.
+        is_mixed = "--" not in words and any(not action.option_strings for action in self._actions)
+        args = self.parse_intermixed_args(words) if is_mixed else self.parse_args(words)
         args.flags = [flag for flag, _ in self.flags if getattr(args, flag.name.replace("-", "_"))]
         for flag, further in self.flags:
             for name in () if flag in args.flags else (name for name in further if getattr(args, name) is not None):

@@ -6,7 +6,7 @@ import os
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, NamedTuple
 
 from git_knowledge.errors import KnowledgeError
 
@@ -30,6 +30,9 @@ OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 UNHOOKED = {"GIT_KNOWLEDGE_BUSY": "1"}
 # Without optional locks, no command of ours refreshes the user's index.
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_DIFF_OPTS": "", "LANGUAGE": "en"}
+# As we use them, none of these moves a ref. The answers of the first kind depend on nothing but the refs.
+_ABOUT_REFS = ("for-each-ref", "symbolic-ref", "rev-parse", "rev-list", "merge-base")
+_READING = (*_ABOUT_REFS, "cat-file", "diff-tree", "log", "ls-files", "ls-tree", "patch-id", "var")
 
 
 class GitError(KnowledgeError):
@@ -53,12 +56,24 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+class _Outcome(NamedTuple):
+    status: int
+    output: bytes
+    errors: bytes
+
+
 class Git:
     """The git executable, run in one folder."""
 
     def __init__(self, folder: str, environment: Mapping[str, str] | None = None) -> None:
         self.folder = folder
         self._environment = {**os.environ, **_ENVIRONMENT, **(environment or {})}
+        #: While `Repository.remembering_refs` lasts, the outcome of each question about refs, by arguments and input.
+        self.answers: dict[tuple[tuple[str, ...], bytes], _Outcome] | None = None
+
+    def forget_answers(self) -> None:
+        if self.answers:
+            self.answers.clear()
 
     def offline(self) -> Git:
         """The same, but failing where a partial clone would fetch."""
@@ -72,6 +87,8 @@ class Git:
         env: Mapping[str, str] | None = None,
         new_session: bool = False,
     ) -> subprocess.Popen[bytes]:
+        if _name(args) not in _READING:
+            self.forget_answers()
         command = ["git", *_OPTIONS, *args]
         environment = {**self._environment, **env} if env else self._environment
         try:
@@ -89,10 +106,14 @@ class Git:
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         """The output of a command that must succeed."""
-        with self.start(*args, stdin=subprocess.PIPE, env=env) as process:
-            output, errors = process.communicate(stdin)
-        if process.returncode:
-            raise GitError(_name(args), process.returncode, errors)
+        answers = self.answers if self.answers is not None and _name(args) in _ABOUT_REFS and not env else {}
+        if (args, stdin) not in answers:
+            with self.start(*args, stdin=subprocess.PIPE, env=env) as process:
+                output, errors = process.communicate(stdin)
+            answers[args, stdin] = _Outcome(process.returncode, output, errors)
+        status, output, errors = answers[args, stdin]
+        if status:
+            raise GitError(_name(args), status, errors)
         return output
 
     def text(self, *args: str, stdin: bytes = b"") -> str:

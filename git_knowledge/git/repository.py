@@ -6,7 +6,7 @@ import os
 import subprocess
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import IO, NamedTuple
 
@@ -18,6 +18,11 @@ from git_knowledge.text.plain import is_inside
 _STALE_LOCK_SECONDS = 3
 # Asking a running process for this many objects, one at a time, costs less than starting another.
 _FEW_OBJECTS = 20
+# While refs are remembered, one process lists all those of a kind: ours, or the branches. Tags can be very many.
+_KINDS_OF_REF = (
+    ("refs/knowledge/", "refs/knowledge-remotes/", "refs/knowledge-seen/", "refs/notes/"),
+    ("refs/heads/", "refs/remotes/"),
+)
 
 
 class RawObject(NamedTuple):
@@ -146,7 +151,7 @@ class Repository:
 
     def resolve(self, revision: str) -> str | None:
         """The full id of a commit, or None."""
-        if self._reader and len(revision) in (40, 64) and revision.isalnum():
+        if self._reader and (revision in ("HEAD", "ORIG_HEAD") or (len(revision) in (40, 64) and revision.isalnum())):
             found = self.read(f"{revision}^{{commit}}")
             return found.id if found else None
         return self.git.attempt("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
@@ -180,7 +185,27 @@ class Repository:
         beyond = self.git.lines("rev-list", "--stdin", stdin=_as_input([*present, *(f"^{tip}" for tip in tips)]))
         return present.difference(beyond)
 
+    @contextmanager
+    def remembering_refs(self) -> Iterator[None]:
+        """Asks git each question about refs only once, until we move one or take the store's lock.
+
+        It is for short work that waits for nobody, since what another process does meanwhile goes unseen.
+        """
+        self.git.answers = {}
+        try:
+            yield
+        finally:
+            self.git.answers = None
+
     def refs(self, *patterns: str) -> dict[str, str]:
+        """The refs that have one of these names, lie below one, or match it as a glob."""
+        for kind in _KINDS_OF_REF if self.git.answers is not None and patterns else ():
+            if all(pattern.startswith(kind) and set(pattern).isdisjoint("*?[") for pattern in patterns):
+                below = tuple(f"{pattern.removesuffix('/')}/" for pattern in patterns)
+                return {ref: tip for ref, tip in self._list_refs(kind).items() if f"{ref}/".startswith(below)}
+        return self._list_refs(patterns)
+
+    def _list_refs(self, patterns: Sequence[str]) -> dict[str, str]:
         lines = self.git.lines("for-each-ref", "--format=%(refname) %(objectname)", *patterns)
         return {name: target for name, _, target in (line.partition(" ") for line in lines)}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from git_knowledge.git.process import Git
+from git_knowledge.git.process import Git, encode
 from git_knowledge.git.repository import Repository
 from git_knowledge.text.plain import is_inside
 
@@ -24,7 +24,7 @@ class TreeEntry:
 def regular_files(repo: Repository, commit: str, paths: Sequence[str] = ()) -> list[TreeEntry]:
     """Lists a commit's regular files, or those of them in `paths`."""
     # Plugins look for their folders in every merged branch, mostly in vain. Finding that out starts no process.
-    if 0 < len(paths) <= _MOST_PROBED and all(is_inside(path) and not repo.read(f"{commit}:{path}") for path in paths):
+    if 0 < len(paths) <= _MOST_PROBED and all(map(is_inside, paths)) and not _has_any(repo, commit, paths):
         return []
     entries = []
     for line in repo.git.fields(
@@ -35,6 +35,13 @@ def regular_files(repo: Repository, commit: str, paths: Sequence[str] = ()) -> l
         if mode.startswith("100") and size.isdigit():
             entries.append(TreeEntry(path=path, blob=blob, size=int(size)))
     return entries
+
+
+def _has_any(repo: Repository, commit: str, paths: Sequence[str]) -> bool:
+    # Each entry of a tree holds its name between a space and a zero byte, so one read rules out most paths.
+    top = repo.read(f"{commit}^{{tree}}")
+    names = b" .\0" + (top.content if top else b"")
+    return any(encode(f" {path.partition('/')[0]}\0") in names and repo.read(f"{commit}:{path}") for path in paths)
 
 
 def every_node(git: Git, commit: str) -> dict[str, tuple[str, str]]:

@@ -5,16 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.files.views import CommittedFiles
 from git_knowledge.lookup.scopes import covers
 from git_knowledge.model.captures import LINES, PROJECT
-from git_knowledge.model.contracts import Holding
 from git_knowledge.session.default_branch import trunk
 from git_knowledge.session.remotes import has_remote, never_fetched
 from git_knowledge.session.session import Session
 from git_knowledge.tracking.citations.verify import every_citation
+
+if TYPE_CHECKING:
+    from git_knowledge.model.contracts import Holding
 
 
 def unfetched(session: Session, paths: Sequence[str]) -> list[Holding]:

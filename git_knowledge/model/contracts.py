@@ -185,20 +185,6 @@ class Refined:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verification:
-    """The result of checking a capture's cited lines against the present code."""
-
-    #: Its evidence has the present paths and lines. What is gone or unverifiable stays as it was cited.
-    capture: Capture
-    #: "intact", "moved", "changed", "gone" or "unverifiable". It is "gone" only if all the cited lines are.
-    citation: str
-    #: The cited lines that are not gone.
-    present: tuple[Evidence, ...] = ()
-    #: From the cited lines to the changed ones, redacted.
-    diff: str = ""
-
-
-@dataclass(frozen=True, kw_only=True)
 class Output:
     """Declares that a plugin writes approved captures, and where."""
 

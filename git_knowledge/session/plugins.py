@@ -6,7 +6,8 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
@@ -14,23 +15,12 @@ from git_knowledge import hookspecs
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.model.command import Command
 from git_knowledge.model.console import Console
-from git_knowledge.model.contracts import Edit, Editor, Finding, Flag, Holding, Output, Proposal, Skip
 from git_knowledge.session.entry_points import entry_points, load
 from git_knowledge.session.settings import Setting
 
-_ANSWERS: dict[str, tuple[type, ...]] = {
-    "knowledge_propose": (Proposal, Skip),
-    "knowledge_revise": (Proposal, Skip),
-    "knowledge_editor": (Editor,),
-    "knowledge_init": (),
-    "knowledge_output": (Output,),
-    "knowledge_holdings": (Holding, Skip),
-    "knowledge_plan": (Edit,),
-    "knowledge_commands": (Command,),
-    "knowledge_flags": (Flag,),
-    "knowledge_settings": (Setting,),
-    "knowledge_checks": (Finding,),
-}
+if TYPE_CHECKING:
+    from git_knowledge.model.contracts import Flag
+
 _ONE_ANSWER = ("knowledge_editor", "knowledge_output")
 
 
@@ -138,6 +128,28 @@ class Plugins:
         return answers
 
 
+@cache
+def _answer_types(hook: str) -> tuple[type, ...]:
+    if hook == "knowledge_commands":
+        # Making the other classes would be a tenth of the time of a short command.
+        return (Command,)
+    from git_knowledge.model.contracts import Edit, Editor, Finding, Flag, Holding, Output, Proposal, Skip
+
+    answers: dict[str, tuple[type, ...]] = {
+        "knowledge_propose": (Proposal, Skip),
+        "knowledge_revise": (Proposal, Skip),
+        "knowledge_editor": (Editor,),
+        "knowledge_init": (),
+        "knowledge_output": (Output,),
+        "knowledge_holdings": (Holding, Skip),
+        "knowledge_plan": (Edit,),
+        "knowledge_flags": (Flag,),
+        "knowledge_settings": (Setting,),
+        "knowledge_checks": (Finding,),
+    }
+    return answers[hook]
+
+
 def _checked(hook: str, answer: Any) -> Any:
     if hook == "knowledge_holdings":
         from git_knowledge.session.documents import Documents
@@ -146,8 +158,8 @@ def _checked(hook: str, answer: Any) -> Any:
             return answer
     items = [answer] if hook in _ONE_ANSWER else list(answer)
     for item in items:
-        if not isinstance(item, _ANSWERS[hook]):
-            expected = " or ".join(kind.__name__ for kind in _ANSWERS[hook])
+        if not isinstance(item, _answer_types(hook)):
+            expected = " or ".join(kind.__name__ for kind in _answer_types(hook))
             raise TypeError(f"{hook} gave {type(item).__name__}, not {expected}")
     return answer if hook in _ONE_ANSWER else items
 
@@ -165,7 +177,7 @@ def blaming(plugins: Plugins, offered: Command | Flag) -> Iterator[None]:
     except (KnowledgeError, OSError, UnicodeEncodeError, sqlite3.Error):
         raise
     except Exception as error:
-        answers = plugins.call_all("knowledge_flags" if isinstance(offered, Flag) else "knowledge_commands").items()
+        answers = plugins.call_all("knowledge_commands" if isinstance(offered, Command) else "knowledge_flags").items()
         owners = [name for name, items in answers if offered.name in (item.name for item in items)]
         raise _crash(owners[-1], error) from error
 

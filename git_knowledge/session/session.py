@@ -103,7 +103,9 @@ class Session:
 
     @cached_property
     def head(self) -> str | None:
-        return self.repo.resolve("HEAD")
+        # Most commands go on to read objects, and one process serves for both.
+        found = self.repo.read("HEAD^{commit}")
+        return found.id if found else None
 
     @cached_property
     def settings(self) -> Settings:

@@ -80,6 +80,8 @@ class Store:
         """The commits of the record and of the notes."""
         if self._tips:
             return self._tips
+        if not self._locked:
+            self.repo.git.forget_answers()
         refs = self.repo.refs(RECORD_REF, NOTES_REF)
         tips = refs.get(RECORD_REF), refs.get(NOTES_REF)
         # While we hold the lock, no other writer moves them.
@@ -138,6 +140,7 @@ class Store:
 
         with locked(os.path.join(self.folder, "lock")):
             self._locked = True
+            self.repo.git.forget_answers()
             try:
                 recover(self)
                 yield

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from git_knowledge.api import Command, Finding, Project, Setting, hookimpl
+from git_knowledge.api import Command, Project, Setting, hookimpl
 from git_knowledge_agents.settings import AGENT_NAMES, OFFER, SETTINGS
+
+if TYPE_CHECKING:
+    from git_knowledge.api import Finding
 
 
 @hookimpl

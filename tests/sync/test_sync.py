@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from git_knowledge.git import transport
 from git_knowledge.opening import open_session
-from git_knowledge.sharing.sync.push import push
+from git_knowledge.sharing.sync.push import after_push
 from git_knowledge.sharing.sync.refspecs import connect, disconnect
 from git_knowledge.store import events
 from git_knowledge.store.record import folder_path
@@ -359,7 +359,7 @@ def test_an_unattended_push_gives_up_on_a_remote_that_hangs(team, monkeypatch):
     one.git("config", "remote.origin.uploadpack", "sleep 600 #")
     monkeypatch.setattr(transport, "UNATTENDED_SECONDS", 0.3)
     with open_session(one.path) as session, pytest.raises(transport.RemoteError, match="no answer"):
-        push(session, unattended=True)
+        after_push(session, "origin")
 
 
 def test_forgotten_text_leaves_every_clone_and_the_remotes_history(team):

@@ -67,7 +67,8 @@ def _within_time(session: Session, args: Namespace) -> Done:
     watchdog.daemon = True
     watchdog.start()
     try:
-        return WORK[args.name](session, args.arguments, args.given)
+        with session.repo.remembering_refs():
+            return WORK[args.name](session, args.arguments, args.given)
     finally:
         watchdog.cancel()
 

@@ -20,6 +20,7 @@ from git_knowledge.session.settings import CYCLE_LIMIT, CYCLES_PER_HOOK, STAGE_O
 from git_knowledge.sharing.githooks.news import Staging, take_arrivals
 from git_knowledge.sharing.githooks.tracking import fetches_knowledge, remote_tracked_at
 from git_knowledge.sharing.sync.catch_up import catch_up
+from git_knowledge.store.refs import NOTES_REF, RECORD_REF
 from git_knowledge.text.plain import count
 from git_knowledge.tracking.rewrites.matching import named_sources
 from git_knowledge.tracking.rewrites.relink import Rewrite
@@ -121,6 +122,7 @@ def pre_push(session: Session, arguments: Sequence[str], _: str) -> Done:
         watch_push(session, where or session.remote, process)
         return Done(settled=False)
     from git_knowledge.sharing.sync.push import after_push, publishes_to
+    from git_knowledge.sharing.sync.tidy import tidy
 
     remote = where if where in session.repo.remotes() else remote_tracked_at(session.repo, where)
     if remote is None:
@@ -128,15 +130,17 @@ def pre_push(session: Session, arguments: Sequence[str], _: str) -> Done:
     arrivals = take_arrivals(session)
     if not publishes_to(session, remote):
         return Done(arrivals.disputes())
+    # A squash by `reset --soft` must have its captures before they are counted, or published.
+    with session.store.lock():
+        tidy(session)
     staged = _read_push(session, remote, where, arguments[2:]) if session.settings.get(STAGE_ON_PUSH) else []
-    published = after_push(session, remote) if any(session.store.tips()) else []
+    published = after_push(session, remote) if session.repo.refs(RECORD_REF, NOTES_REF) else []
     return Done([*staged, *published, *arrivals.disputes()])
 
 
 def _read_push(session: Session, remote: str, ref: str, moved: Sequence[str]) -> list[str]:
     """Stages from the pushed branches. If that fails, what was staged before is still published."""
     from git_knowledge.capture.merges.pushed import extract_pushed
-    from git_knowledge.sharing.sync.tidy import tidy
 
     prefix = f"refs/remotes/{remote}/"
     branches = {name.removeprefix(prefix): tip for name, tip in session.repo.refs(prefix).items()}
@@ -146,8 +150,6 @@ def _read_push(session: Session, remote: str, ref: str, moved: Sequence[str]) ->
     staging, news = Staging(session), []
     added = 0
     try:
-        # A squash by `reset --soft` must have its captures before they are counted.
-        tidy(session)
         for branch in [name for name in branches if name in unreported or prefix + name == ref]:
             outcome, left = extract_pushed(session, branch, branches)
             added += len(outcome.added)

@@ -20,6 +20,7 @@ from git_knowledge.sharing.sync.tidy import tidy
 from git_knowledge.store.local import TO_PURGE
 from git_knowledge.store.notes import Notes
 from git_knowledge.store.record import Record
+from git_knowledge.store.refs import NOTES_REF
 from git_knowledge.text.plain import count
 from git_knowledge.tracking.rewrites.traces import trace
 
@@ -44,17 +45,22 @@ def publishes_to(session: Session, name: str) -> bool:
 
 
 def after_push(session: Session, name: str) -> list[str]:
-    """Publishes once git has pushed to the chosen remote. Returns what to tell the user."""
-    pushed = push(session, name, unattended=True)
+    """Publishes once git has pushed to the chosen remote. Returns what to tell the user. The caller has tidied."""
+    pushed = _push(session, find_remote(session, name), unattended=True)
     # What was set aside is in nobody's queue, so it is no news.
     told = len(pushed.published) - len(session.store.index.having("set-aside", pushed.published))
     news = [f"published {count(told, 'capture')} to {name}"] if told else []
     return [*news, *pushed.remarks]
 
 
-def push(session: Session, given: str | None = None, *, unattended: bool = False) -> Pushed:
-    remote, result = find_remote(session, given), Pushed()
+def push(session: Session, given: str | None = None) -> Pushed:
+    remote = find_remote(session, given)
     tidy(session)
+    return _push(session, remote, unattended=False)
+
+
+def _push(session: Session, remote: Remote, *, unattended: bool) -> Pushed:
+    result = Pushed()
     _stage_written_notes(session, remote)
     for target in push_targets(session, remote):
         try:
@@ -74,10 +80,9 @@ def push(session: Session, given: str | None = None, *, unattended: bool = False
 def _stage_written_notes(session: Session, remote: Remote) -> None:
     """Stages what people wrote in notes, so that it is pushed as captures."""
     store = session.store
-    if notes := store.tips()[1]:
-        stage_notes(
-            session, Notes(store.objects, notes), Notes(store.objects, session.repo.resolve(remote.tracking[1]))
-        )
+    refs = session.repo.refs(NOTES_REF, remote.tracking[1])
+    if notes := refs.get(NOTES_REF):
+        stage_notes(session, Notes(store.objects, notes), Notes(store.objects, refs.get(remote.tracking[1])))
 
 
 def _publish(session: Session, target: Remote, transport: Transport, remote: Remote, remarks: list[str]) -> Outgoing:
@@ -119,7 +124,7 @@ def _publish(session: Session, target: Remote, transport: Transport, remote: Rem
 def _moved_on(session: Session, remote: Remote, advertised: Mapping[str, str], awaited: Collection[str]) -> list[str]:
     """The remote's branches that had an awaited commit when we last looked, and now end in one that we lack."""
     repo, prefix = session.repo, f"refs/remotes/{remote.given}/"
-    if remote.given not in repo.urls or not repo.ancestors(awaited, known_tips(session, remote)):
+    if not awaited or remote.given not in repo.urls or not repo.ancestors(awaited, known_tips(session, remote)):
         return []
     known = {f"refs/heads/{ref.removeprefix(prefix)}": tip for ref, tip in repo.refs(prefix).items()}
     moved = {ref: tip for ref, tip in known.items() if advertised.get(ref, tip) != tip}
