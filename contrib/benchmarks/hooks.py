@@ -1,4 +1,4 @@
-"""What the git hooks cost, with 10,000 captures: added to commands with no work for them, after a merge, and to a push."""
+"""What the git hooks cost, with 10,000 captures: after a merge, at a push, and where they have no work."""
 
 from __future__ import annotations
 

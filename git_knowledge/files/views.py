@@ -9,14 +9,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.git.process import decode
 from git_knowledge.git.repository import Repository
-from git_knowledge.git.trees import every_node
-from git_knowledge.model.contracts import Edit
 from git_knowledge.text.encoding import TextFile
 from git_knowledge.text.plain import is_inside
+
+if TYPE_CHECKING:
+    from git_knowledge.model.contracts import Edit
 
 LARGEST_FILE = 32_000_000
 _MOST_LINKS = 20
@@ -65,7 +67,7 @@ class Files(ABC):
         start = f"{real}/" if real else ""
         found = {*self._walk(real), *(name for name in self._planned if name.startswith(start))}
         kept = (name for name in found if not self._is_removed(name) and not name.endswith("/"))
-        return sorted(posixpath.join(folder, name.removeprefix(start)) for name in kept)
+        return sorted(kept if folder == real else (posixpath.join(folder, name.removeprefix(start)) for name in kept))
 
     @abstractmethod
     def link_target(self, path: str) -> str | None:
@@ -98,6 +100,8 @@ class Files(ABC):
 
     def _plan(self, edits: Iterable[Edit]) -> None:
         """Lays edits over the view: all of them, or none if one is refused."""
+        from git_knowledge.model.contracts import Edit
+
         planned = dict(self._planned)
         for edit in edits:
             real = self.real_path(edit.path) + "/" * edit.path.endswith("/")
@@ -192,6 +196,8 @@ class CommittedFiles(Files):
 
     @cached_property
     def _nodes(self) -> dict[str, tuple[str, str]]:
+        from git_knowledge.git.trees import every_node
+
         return every_node(self._repo.git, self._commit) if self._commit else {}
 
     def _mode(self, real: str) -> int | None:
@@ -223,8 +229,8 @@ class CommittedFiles(Files):
         return not real or real in self._nodes
 
     def _walk(self, real: str) -> Iterator[str]:
-        start = f"{real}/" if real else ""
-        return (path for path, (mode, _) in self._nodes.items() if path.startswith(start) and mode[:2] in ("10", "12"))
+        start, nodes = f"{real}/" if real else "", self._nodes if self._exists(real) else {}
+        return (path for path, (mode, _) in nodes.items() if path.startswith(start) and mode[:2] in ("10", "12"))
 
 
 def _stamp(entry: os.DirEntry[str], now: int) -> int:

@@ -47,4 +47,4 @@ def _has_any(repo: Repository, commit: str, paths: Sequence[str]) -> bool:
 def every_node(git: Git, commit: str) -> dict[str, tuple[str, str]]:
     """The mode and the id of each file, link, submodule and folder, by path."""
     lines = (line.partition("\t") for line in git.fields("ls-tree", "-r", "-t", "-z", commit))
-    return {path: (description[:6], description.split()[2]) for description, _, path in lines}
+    return {path: (description[:6], description.rpartition(" ")[2]) for description, _, path in lines}

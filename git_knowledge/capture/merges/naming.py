@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from git_knowledge.git.graph import Node
+from git_knowledge.text.patterns import lazy_pattern
 from git_knowledge.text.plain import one_line, shorten, slug
 from git_knowledge.text.secrets.redact import redact
 
@@ -18,7 +18,8 @@ _SUBJECTS = (
     r"Merge remote-tracking branch '(?:refs/remotes/)?[^/']+/(?P<branch>[^']+)'",
     r"Merge (?:branch|branches|tag) '(?P<branch>[^']+)'",
 )
-_GITLAB_TRAILER = r"^See merge request \S*!(\d+)\s*$"
+_SUBJECT_PATTERNS = tuple(map(lazy_pattern, _SUBJECTS))
+_GITLAB_TRAILER = lazy_pattern(r"(?m)^See merge request \S*!(\d+)\s*$")
 SQUASH_SUBJECT = "Squashed commit of the following:"
 
 
@@ -35,9 +36,9 @@ class Origin(NamedTuple):
 
 
 def origin_of(node: Node) -> Origin:
-    matches = (re.match(pattern, node.subject[:1000]) for pattern in _SUBJECTS)
-    found = next((match.groupdict() for match in matches if match), {})
-    if trailer := re.search(_GITLAB_TRAILER, node.message, re.MULTILINE):
+    subject = node.subject[:1000]
+    found = next((match.groupdict() for pattern in _SUBJECT_PATTERNS if (match := pattern.match(subject))), {})
+    if trailer := _GITLAB_TRAILER.search(node.message):
         found["number"] = trailer[1]
     return Origin(found.get("branch", ""), found.get("number", ""))
 

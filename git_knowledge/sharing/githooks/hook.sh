@@ -192,7 +192,7 @@ pushed() {
   switched_on || return
   chosen=$(git config knowledge.remote) unread=''
   case $ref in "refs/remotes/$chosen/"*) has_unread "$new" "${ref#"refs/remotes/$chosen/"}" && unread=yes ;; esac
-  [ -n "$unread$(git for-each-ref refs/knowledge/main refs/notes/knowledge)" ] || return
+  [ -n "${unread:-$(git for-each-ref refs/knowledge/main refs/notes/knowledge)}" ] || return
   remote=${ref#refs/remotes/} && remote=${remote%%/*}
   urls=$(git config --get-regexp '^(remote\..*url|url\..*|knowledge\..*remote.*)$' | cksum)
   { read -r last_urls && read -r last_stamp && read -r last_time last_push; } <"$state/pushed"

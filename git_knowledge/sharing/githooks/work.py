@@ -22,10 +22,8 @@ from git_knowledge.sharing.githooks.tracking import fetches_knowledge, remote_tr
 from git_knowledge.sharing.sync.catch_up import catch_up
 from git_knowledge.store.refs import NOTES_REF, RECORD_REF
 from git_knowledge.text.plain import count
-from git_knowledge.tracking.rewrites.matching import named_sources
 from git_knowledge.tracking.rewrites.relink import Rewrite
 from git_knowledge.tracking.rewrites.reported import follow_reported
-from git_knowledge.tracking.rewrites.search import flag_if_reverted, follow_rewrites
 
 
 @dataclass
@@ -38,6 +36,8 @@ class Done:
 
 def post_commit(session: Session, arguments: Sequence[str], _: str) -> Done:
     """Updates the record after a cherry-pick, a revert, a squash, or a merge finished by a commit."""
+    from git_knowledge.tracking.rewrites.matching import named_sources
+
     catch_up(session)
     head = session.repo.commit("HEAD")
     if "picked" in arguments:
@@ -171,6 +171,8 @@ WORK: dict[str, Callable[[Session, Sequence[str], str], Done]] = {
 
 def _read_merges(session: Session, squashed: dict[str, str] | None = None) -> Done:
     """Follows rewrites and then extracts merges. In that order, so that a squashed branch's captures are known."""
+    from git_knowledge.tracking.rewrites.search import flag_if_reverted, follow_rewrites
+
     flagged = follow_rewrites(session).flagged
     if session.repo.branch() != main_name(session):
         return Done(_reverted(flagged))

@@ -8,12 +8,12 @@ from typing import Any
 
 from git_knowledge.capture.extraction.staging import Batch, stage
 from git_knowledge.capture.gate.evidence import EvidenceChecker
-from git_knowledge.files.disk import replace_file
-from git_knowledge.git.transport import RemoteError, Transport
+from git_knowledge.git.transport import Transport
 from git_knowledge.model.contracts import Outcome, Proposal, Skip
 from git_knowledge.review.verdicts import wording_of
-from git_knowledge.session.remotes import Remote, fetched_marker, find_remote
+from git_knowledge.session.remotes import Remote, find_remote
 from git_knowledge.session.session import Session
+from git_knowledge.sharing.sync.fetch import drop_tracking, fetch
 from git_knowledge.sharing.sync.merge import merge_fetched
 from git_knowledge.store.events import decode, is_capture_id
 from git_knowledge.store.fold import fold
@@ -55,23 +55,6 @@ def pull(session: Session, remote: str | None = None, *, unattended: bool = Fals
     finally:
         drop_tracking(session, source)
     return Pulled([capture.id for capture in outcome.added], proposed=outcome)
-
-
-def fetch(session: Session, remote: Remote, transport: Transport) -> None:
-    try:
-        transport.fetch(remote.refspecs)
-    except RemoteError as error:
-        # Another fetch in this clone was moving the same tracking refs.
-        if "lock" not in str(error):
-            raise
-        transport.fetch(remote.refspecs)
-    if remote.trusted:
-        replace_file(fetched_marker(session), b"")
-
-
-def drop_tracking(session: Session, remote: Remote) -> None:
-    """Deletes what was fetched from a remote that is not trusted."""
-    session.repo.delete_refs(*(refspec.partition(":")[2] for refspec in remote.refspecs))
 
 
 def _proposals(session: Session, remote: Remote) -> Iterator[Proposal | Skip]:

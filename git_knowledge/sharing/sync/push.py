@@ -13,9 +13,9 @@ from git_knowledge.git.branches import signed_copy, signs_commits
 from git_knowledge.git.transport import RemoteError, Transport
 from git_knowledge.session.remotes import Remote, displacement, find_remote, has_remote, push_targets
 from git_knowledge.session.session import Session
+from git_knowledge.sharing.sync.fetch import drop_tracking, fetch
 from git_knowledge.sharing.sync.merge import merge_fetched, remember
 from git_knowledge.sharing.sync.outgoing import Outgoing, build_outgoing, known_tips
-from git_knowledge.sharing.sync.pull import drop_tracking, fetch
 from git_knowledge.sharing.sync.tidy import tidy
 from git_knowledge.store.local import TO_PURGE
 from git_knowledge.store.notes import Notes

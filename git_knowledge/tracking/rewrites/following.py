@@ -14,7 +14,6 @@ from git_knowledge.session.default_branch import main_branch
 from git_knowledge.session.session import Session
 from git_knowledge.store.state import DELETED, VISIBLE, Anchor, State
 from git_knowledge.text.plain import letters
-from git_knowledge.tracking.citations.gained import has_lines
 from git_knowledge.tracking.rewrites.relink import Link, record_links
 
 # A branch that was merged and deleted can still be found among this many of HEAD's latest positions.
@@ -91,6 +90,8 @@ def follow_branches(session: Session) -> None:
 
 def follow_resets(session: Session, ids: Collection[str]) -> None:
     """Follows commits that a reset dropped from this branch into those that replace them, as in a squash by hand."""
+    from git_knowledge.tracking.citations.gained import has_lines
+
     repo, branch, head = session.repo, session.repo.branch(), session.head
     states = [state for state in session.store.index.states(ids).values() if state.status in VISIBLE]
     lost = unreferenced(repo, {commit for state in states for commit in state.commits})

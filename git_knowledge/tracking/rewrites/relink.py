@@ -13,7 +13,6 @@ from git_knowledge.git.repository import Repository
 from git_knowledge.model.captures import Evidence
 from git_knowledge.session.session import Session
 from git_knowledge.store.state import VISIBLE, Anchor, State
-from git_knowledge.tracking.citations.follow import follow
 
 
 class Rewrite(NamedTuple):
@@ -130,6 +129,8 @@ def _latest_evidence(state: State, anchors: Sequence[Anchor]) -> list[Evidence]:
 
 def _carry(repo: Repository, evidence: Sequence[Evidence], commit: str) -> dict[Evidence, _Carried]:
     """Each piece of evidence that holds at the commit, as it stands there."""
+    from git_knowledge.tracking.citations.follow import follow
+
     checker = EvidenceChecker(repo)
     carried = {}
     for item, followed in zip(evidence, follow(repo, evidence, commit) if evidence else (), strict=True):

@@ -12,7 +12,6 @@ from git_knowledge.git.repository import Repository
 from git_knowledge.session.session import Session
 from git_knowledge.store.changeset import Changeset
 from git_knowledge.store.state import State
-from git_knowledge.tracking.citations.follow import follow
 from git_knowledge.tracking.citations.verify import UNCHANGED
 
 #: For each revert, the commits that it takes out (above 0) or puts back (below 0).
@@ -102,6 +101,8 @@ def _was_said_by(state: State, effect: Mapping[str, int]) -> bool:
 
 def _cites_other_lines(repo: Repository, state: State, revert: str, effect: Mapping[str, int]) -> bool:
     """Whether the revert leaves all the lines that it cites, if any, as they were."""
+    from git_knowledge.tracking.citations.follow import follow
+
     cited = [item for anchor in state.anchors if effect.get(anchor.commit or "", 0) > 0 for item in anchor.items()]
     if not any(item.path for item in cited):
         return True
