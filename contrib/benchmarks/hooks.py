@@ -45,6 +45,8 @@ def _merges(bench: Bench, clone: Path, numbers: Iterator[int]) -> Iterator[Figur
     for label, teaching in (("none of which teaches", 0), ("two of which teach", 2), ("all of which teach", 10)):
 
         def land(teaching: int = teaching) -> None:
+            # Git leaves this after a merge, and the hook goes by it to tell what has become stale.
+            bench.git(clone, "update-ref", "ORIG_HEAD", "HEAD")
             for place in range(10):
                 _commit(bench, clone, next(numbers), teaches=place < teaching)
             bench.git(clone, "update-ref", "refs/remotes/origin/main", "HEAD")

@@ -202,7 +202,8 @@ class Repository:
         for kind in _KINDS_OF_REF if self.git.answers is not None and patterns else ():
             if all(pattern.startswith(kind) and set(pattern).isdisjoint("*?[") for pattern in patterns):
                 below = tuple(f"{pattern.removesuffix('/')}/" for pattern in patterns)
-                return {ref: tip for ref, tip in self._list_refs(kind).items() if f"{ref}/".startswith(below)}
+                listed = self._list_refs(kind)
+                return {ref: tip for ref, tip in listed.items() if ref in patterns or ref.startswith(below)}
         return self._list_refs(patterns)
 
     def _list_refs(self, patterns: Sequence[str]) -> dict[str, str]:

@@ -81,6 +81,7 @@ class Store:
         if self._tips:
             return self._tips
         if not self._locked:
+            # An older answer could take the index back to an older record.
             self.repo.git.forget_answers()
         refs = self.repo.refs(RECORD_REF, NOTES_REF)
         tips = refs.get(RECORD_REF), refs.get(NOTES_REF)

@@ -236,6 +236,16 @@ def test_read_commands_load_no_plugin_and_no_heavy_library(repo, command):
     ]
 
 
+def test_an_agents_hook_loads_no_other_plugin_and_no_heavy_library(repo):
+    repo.run("approve", repo.add(RULE, "--cite", "README.md:1"), "--to", "none", "--yes")
+    event = '{"session_id": "%s", "hook_event_name": "PreToolUse", "tool_name": "Read", "tool_input": {"path": "%s"}}'
+    repo.run("agents", "hook", stdin=event % ("first", "README.md"))
+    script = "import sys; from git_knowledge.cli.main import main; main(['agents', 'hook']); print(*sys.modules)"
+    answer, loaded = repo.spawn(sys.executable, "-c", script, stdin=event % ("next", "README.md")).out.splitlines()
+    assert RULE in answer
+    assert not {"git_knowledge_dex", "git_knowledge.model.contracts", "dulwich", "email"} & set(loaded.split())
+
+
 def test_a_plugins_command_imports_no_other_plugins_commands(repo):
     imported = repo.spawn("git", "knowledge", "dex", "status", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     assert "git_knowledge_dex.commands" in imported and "git_knowledge_nudge.commands" not in imported
