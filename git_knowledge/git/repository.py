@@ -197,6 +197,9 @@ class Repository:
         finally:
             self.git.answers = None
 
+    def forget_refs(self) -> None:
+        self.git.forget_answers()
+
     def refs(self, *patterns: str) -> dict[str, str]:
         """The refs that have one of these names, lie below one, or match it as a glob."""
         for kind in _KINDS_OF_REF if self.git.answers is not None and patterns else ():

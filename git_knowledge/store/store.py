@@ -82,7 +82,7 @@ class Store:
             return self._tips
         if not self._locked:
             # An older answer could take the index back to an older record.
-            self.repo.git.forget_answers()
+            self.repo.forget_refs()
         refs = self.repo.refs(RECORD_REF, NOTES_REF)
         tips = refs.get(RECORD_REF), refs.get(NOTES_REF)
         # While we hold the lock, no other writer moves them.
@@ -141,7 +141,7 @@ class Store:
 
         with locked(os.path.join(self.folder, "lock")):
             self._locked = True
-            self.repo.git.forget_answers()
+            self.repo.forget_refs()
             try:
                 recover(self)
                 yield
