@@ -5,6 +5,8 @@ import textwrap
 
 import pytest
 
+from git_knowledge import api
+
 RULE = "Write the manifest before the chunks, because the sweeper deletes unnamed chunks."
 OUTPUT = """
 @hookimpl
@@ -49,6 +51,11 @@ def test_a_plugin_that_fails_is_named_and_takes_nothing_else_down(repo, install,
     install(source)
     result = repo.run("extract", "HEAD")
     assert "the odd plugin failed" in result.err and "Added 1 capture" in result.out
+
+
+def test_the_api_gives_each_name_that_it_lists_and_no_other():
+    assert [name for name in api.__all__ if not hasattr(api, name)] == []
+    assert not hasattr(api, "Briefin")
 
 
 def test_a_disabled_plugin_is_not_even_imported(repo, install):

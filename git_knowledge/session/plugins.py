@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.metadata import entry_points
 from typing import TYPE_CHECKING, Any
 
 import pluggy
@@ -15,7 +16,6 @@ from git_knowledge import hookspecs
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.model.command import Command
 from git_knowledge.model.console import Console
-from git_knowledge.session.entry_points import entry_points, load
 from git_knowledge.session.settings import Setting
 
 if TYPE_CHECKING:
@@ -41,8 +41,7 @@ class Plugins:
         self._console = console
         self._manager = pluggy.PluginManager("git_knowledge")
         self._manager.add_hookspecs(hookspecs)
-        #: What each plugin's entry point names.
-        self.installed = dict(entry_points("git_knowledge"))
+        self.installed = {point.name: point for point in sorted(entry_points(group="git_knowledge"))}
         self._waiting = self.installed.keys() - disabled
         self._broken: dict[str, PluginCrash] = {}
 
@@ -61,7 +60,7 @@ class Plugins:
             return
         self._waiting.remove(name)
         try:
-            self._manager.register(load(self.installed[name]), name)
+            self._manager.register(self.installed[name].load(), name)
             self._manager.check_pending()
         except (Exception, SystemExit) as error:
             if self._manager.has_plugin(name):
@@ -95,8 +94,8 @@ class Plugins:
 
         A package says what it provides in its entry points, so that this is known without importing it.
         """
-        modules = [module for name, module in entry_points("git_knowledge.provides") if name == feature]
-        names = [name for name, module in self.installed.items() if module in modules]
+        modules = [point.value for point in entry_points(group="git_knowledge.provides", name=feature)]
+        names = [name for name, point in self.installed.items() if point.value in modules]
         if names and not any(map(self.get, names)):
             raise KnowledgeError(
                 f"{typed} needs the {names[0]} plugin", "`git knowledge plugins` says why it is not in use"

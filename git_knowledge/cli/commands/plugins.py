@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from importlib.metadata import entry_points
 from typing import Any
 
 from git_knowledge.display.wrapping import paragraph
@@ -35,7 +34,7 @@ def run(session: Session, args: Namespace) -> None:
 
 def _described(session: Session, name: str) -> dict[str, Any]:
     plugins = session.plugins
-    module, package = plugins.get(name), entry_points(group="git_knowledge")[name].dist
+    module, package = plugins.get(name), plugins.installed[name].dist
     return {
         "name": name,
         "package": package.name if package else None,
