@@ -1,6 +1,7 @@
 """The program: `git-knowledge`, or `python -m git_knowledge`."""
 
 import gc
+import sys
 
 
 def run() -> int:
@@ -9,6 +10,11 @@ def run() -> int:
     gc.set_threshold(100_000)
     from git_knowledge.cli.main import main
 
+    # A hook runs beside the user's own work, and leaves that the other cores.
+    if sys.argv[1:2] != ["hook"]:
+        from git_knowledge.workers import allow_workers
+
+        allow_workers()
     status = main()
     gc.freeze()
     return status

@@ -56,6 +56,7 @@ _ON_DEMAND = {
     "text.stated": "stated_blocks stated_sentences",
     "text.yaml_scalars": "yaml_string yaml_text",
     "web": "HttpAnswer http_request is_loopback",
+    "workers": "in_parallel",
 }
 
 if TYPE_CHECKING:
@@ -112,6 +113,7 @@ if TYPE_CHECKING:
     from git_knowledge.text.stated import stated_blocks, stated_sentences
     from git_knowledge.text.yaml_scalars import yaml_string, yaml_text
     from git_knowledge.web import HttpAnswer, http_request, is_loopback
+    from git_knowledge.workers import in_parallel
 else:
 
     def __getattr__(name: str) -> object:
@@ -188,6 +190,7 @@ __all__ = [
     "headings",
     "hookimpl",
     "http_request",
+    "in_parallel",
     "inert_markdown",
     "is_duplicate",
     "is_forbidden",

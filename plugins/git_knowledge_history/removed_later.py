@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from git_knowledge.api import Commit, Evidence, Project, Proposal, Skip, decode_text
+from git_knowledge.api import Evidence, Project, Proposal, Skip, decode_text
 from git_knowledge_history.files import is_generated
-from git_knowledge_history.marks import reverted_commits
 from git_knowledge_history.novelty import Triples, holds, triples
-from git_knowledge_history.passages import ProsePassage
+from git_knowledge_history.offers import Offer
 
 _SAME_TEXT = 0.5
 
@@ -43,24 +42,20 @@ class Survivors:
         self._reverts: dict[str, set[str]] = {}
         self._at_tip = lru_cache(maxsize=8)(lambda path: decode_text(project.blob(f"{tip}:{path}") or b""))
 
-    def follow(self, commit: Commit) -> bool:
-        """Takes note of a commit, before its own proposals are added. True if it changed a file that holds one."""
-        if undone := reverted_commits(commit.message):
-            self._reverts[commit.id[:7]] = {commit_id[:7] for commit_id in undone}
-        watched = [change for change in commit.changes if change.old_path in self._by_path]
-        for change, texts in [(change, self._by_path.pop(change.old_path or "", [])) for change in watched]:
+    def add(self, offer: Offer) -> None:
+        """Takes in the next commit. Text that it moved or reworded is proposed only in place of a held original."""
+        if offer.reverted:
+            self._reverts[offer.commit[:7]] = {commit_id[:7] for commit_id in offer.reverted}
+        watched = [(old, new) for old, new in offer.changed if old in self._by_path]
+        for path, texts in [(new, self._by_path.pop(old, [])) for old, new in watched]:
             for text in texts:
-                text.path, text.touched = change.path, True
-            self._by_path[change.path] += texts
-        return bool(watched)
-
-    def add(self, proposal: Proposal, sentences: Sequence[str], commit: Commit) -> None:
-        self._subjects[commit.id] = commit.subject
-        self._held.append((self._watch(proposal.evidence[0].path or "", proposal.passage, sentences), proposal))
-
-    def add_copy(self, passage: ProsePassage, sentences: Sequence[str], propose: Callable[[], Proposal]) -> None:
-        """Notes moved or reworded text. It is proposed only in place of an original from the same range."""
-        self._copies.append((self._watch(passage.path, passage.text, sentences), propose))
+                text.path, text.touched = path, True
+            self._by_path[path] += texts
+        for proposal, sentences in offer.proposals:
+            self._subjects[offer.commit] = offer.subject
+            self._held.append((self._watch(proposal.evidence[0].path or "", proposal.passage, sentences), proposal))
+        for passage, sentences, propose in offer.copies if watched else ():
+            self._copies.append((self._watch(passage.path, passage.text, sentences), propose))
 
     def _watch(self, path: str, passage: str, sentences: Sequence[str]) -> _Text:
         text = _Text(path, passage, sentences)

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from git_knowledge.capture.extraction.typed import tie_here
 from git_knowledge.capture.gate.admit import Admission, Tally
 from git_knowledge.capture.gate.evidence import EvidenceChecker
 from git_knowledge.capture.gate.held import Held, held_by_tree
-from git_knowledge.capture.gate.screen import Candidate, safe_skip, screen
+from git_knowledge.capture.gate.screen import Candidate, safe_skip, screen_all, screen_in
 from git_knowledge.model.captures import Capture
 from git_knowledge.model.contracts import Cycle, Outcome, Proposal, Skip
 from git_knowledge.session.session import Session
 from git_knowledge.store.changeset import Changeset
+from git_knowledge.workers import in_parallel
 
 
 class Batch(NamedTuple):
@@ -33,17 +35,16 @@ class Batch(NamedTuple):
 
 _Screened = tuple[Batch, list[Candidate]]
 _MOST_AT_ONCE = 1_000
+# Fewer are screened sooner by one process.
+_MANY_PROPOSALS = 200
 
 
 def stage(session: Session, *batches: Batch, command: str, checker: EvidenceChecker | None = None) -> Outcome:
-    checker = checker or EvidenceChecker(session.repo)
     skipped: list[Skip] = []
     candidates: list[list[Candidate]] = []
     for batch in batches:
-        proposals = session.console.progress(batch.proposals, "Checking evidence")
         candidates.append([])
-        for item in proposals:
-            screened = safe_skip(item) if isinstance(item, Skip) else screen(item, checker)
+        for screened in _screened(session, list(batch.proposals), checker):
             if isinstance(screened, Skip):
                 skipped.append(screened)
             else:
@@ -67,6 +68,18 @@ def stage(session: Session, *batches: Batch, command: str, checker: EvidenceChec
             captures |= {capture.id: capture for capture in session.catalog.views(states)}
     added, updated = ([captures[key] for key in keys] for keys in (tally.added, tally.updated))
     return Outcome(added=added, updated=updated, skipped=[*tally.skipped, *skipped], remarks=tally.remarks)
+
+
+def _screened(
+    session: Session, items: list[Proposal | Skip], checker: EvidenceChecker | None
+) -> list[Candidate | Skip]:
+    repo, pays = session.repo, checker is None and len(items) >= _MANY_PROPOSALS
+    if pays:
+        work = partial(screen_in, repo.root or repo.git_dir)
+    else:
+        work = partial(screen_all, checker or EvidenceChecker(repo))
+    with in_parallel(work, items, pays=pays) as results:
+        return list(session.console.progress(results, "Checking evidence", len(items)))
 
 
 def _admit(session: Session, change: Changeset, tally: Tally, batch: Batch, found: list[Candidate]) -> None:
