@@ -7,7 +7,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from git_knowledge.errors import KnowledgeError
 
@@ -23,6 +23,8 @@ _MOST_WORKERS = 4
 _SLICES_AHEAD = 3
 _SLICE_ITEMS, _SLICE_CHARACTERS = 32, 500_000
 _workers = 1
+#: In a worker, what it does with each slice. It arrives once, so that what it caches lasts.
+_work: Work[Any, Any]
 
 
 def allow_workers() -> None:
@@ -44,7 +46,7 @@ def in_parallel(
     So `work` must treat each item alone, and it, the items and the results must be fit to pickle. `size` gives an
     item's characters, where these may be so many that few items should be in memory at once.
     """
-    pool = _pool() if pays and _workers > 1 else None
+    pool = _pool(work) if pays and _workers > 1 else None
     if pool is None:
         yield iter(work(items))
         return
@@ -59,16 +61,19 @@ def in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-def _pool() -> Executor | None:
+def _pool(work: Work[Item, Result]) -> Executor | None:
     """None where the system has no semaphores, as in some sandboxes."""
     import multiprocessing
+    import pickle
     import threading
     from concurrent.futures import ProcessPoolExecutor
 
     # A fork has everything imported already, but would keep forever any lock that another thread holds.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    # It is pickled for a fork too, which must not share the parent's pipes to git.
+    packed = pickle.dumps(work)
     try:
-        return ProcessPoolExecutor(_workers, multiprocessing.get_context(method), _become_worker)
+        return ProcessPoolExecutor(_workers, multiprocessing.get_context(method), _become_worker, (packed,))
     except (NotImplementedError, OSError):
         return None
 
@@ -91,16 +96,16 @@ def _results(pool: Executor, work: Work[Item, Result], slices: Iterable[list[Ite
     waiting: deque[tuple[Future[list[Result] | None], list[Item]]] = deque()
     for items in slices:
         with _interrupts_held():
-            waiting.append((pool.submit(_attempt, work, items), items))
+            waiting.append((pool.submit(_attempt, items), items))
         while waiting and (waiting[0][0].done() or len(waiting) > _SLICES_AHEAD * _workers):
             yield from _collected(work, *waiting.popleft())
     while waiting:
         yield from _collected(work, *waiting.popleft())
 
 
-def _attempt(work: Work[Item, Result], items: list[Item]) -> list[Result] | None:
+def _attempt(items: list[Any]) -> list[Any] | None:
     try:
-        return list(work(items))
+        return list(_work(items))
     except Exception:
         return None
 
@@ -130,17 +135,20 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _become_worker() -> None:
+def _become_worker(packed: bytes) -> None:
     """Leaves Ctrl-C to the parent, and sees to it that this process ends even if the parent is killed."""
     import gc
+    import pickle
     import signal
     import threading
 
+    global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Collecting what a fork inherited would copy all its memory, and could close the parent's files.
     gc.freeze()
     gc.set_threshold(100_000)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    _work = pickle.loads(packed)
 
 
 def _end_with_parent() -> None:

@@ -11,7 +11,10 @@ from pathlib import Path
 from harness import KNOWLEDGE, Bench, Figure
 
 # The cost follows the amount of prose, so these run from terse to wordy.
-EXTRACTED = {1: ("curl+curl", "pallets+click", "git+git", "rails+rails"), 10: ("curl+curl", "git+git")}
+EXTRACTED = {
+    1: ("curl+curl", "pallets+click", "git+git", "tokio-rs+tokio", "rails+rails"),
+    10: ("curl+curl", "git+git"),
+}
 BOOTSTRAPPED = ("curl+curl", "git+git", "rails+rails")
 
 
@@ -22,12 +25,12 @@ def figures(bench: Bench) -> Iterator[Figure]:
             span, size = last_commits(bench, clone, 1_000 * bench.scale)
             log = bench.cost(clone, ["git", "log", "-p", span], runs=runs)
             cost = bench.cost(clone, [*KNOWLEDGE, "extract", span], runs=runs, before=partial(forget_all, bench, clone))
-            yield Figure(f"extract, {size:,} commits of {name}", cost, "git log -p", log.seconds, 4, 150)
+            yield Figure(f"extract, {size:,} commits of {name}", cost, "git log -p", log.seconds, 3, 150, log.wall)
     for name in BOOTSTRAPPED if bench.scale == 1 else ():
         if clone := bench.clone(name, "--bare"):
             size = int(bench.git(clone, "rev-list", "--count", "HEAD"))
             cost = bench.cost(clone, [*KNOWLEDGE, "bootstrap"])
-            yield Figure(f"bootstrap, {size:,} commits of {name}", cost, "a minute", 60, 1)
+            yield Figure(f"bootstrap, {size:,} commits of {name}", cost, "a minute", 60, 1, None, 60)
 
 
 def last_commits(bench: Bench, clone: Path, wanted: int) -> tuple[str, int]:

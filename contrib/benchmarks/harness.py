@@ -25,13 +25,14 @@ _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "
 _PER_COMMIT = 10
 # Linux counts the memory of the process that forks toward its child's peak, so a small process does the forking.
 _MEASURE = """
-import os, sys
+import os, sys, time
+start = time.perf_counter()
 child = os.fork()
 if not child:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     os.execvp(sys.argv[1], sys.argv[1:])
 _, status, usage = os.wait4(child, 0)
-print(os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+print(os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss, time.perf_counter() - start)
 """
 
 
@@ -41,6 +42,8 @@ class Cost:
 
     seconds: float
     megabytes: float
+    #: The time that passed meanwhile. It means something only on a machine that is otherwise idle.
+    wall: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -53,19 +56,29 @@ class Figure:
     #: The highest ratio that meets the aim, and the most memory.
     most_ratio: float | None = None
     most_megabytes: float | None = None
+    #: The wall time of what it is compared with. If this is given, the aim is for wall time and not for CPU time.
+    wall_baseline: float | None = None
 
     @property
     def ratio(self) -> float | None:
         return self.cost.seconds / self.baseline if self.baseline else None
 
     @property
+    def wall_ratio(self) -> float | None:
+        return self.cost.wall / self.wall_baseline if self.wall_baseline else None
+
+    @property
     def met(self) -> bool:
-        too_slow = self.most_ratio and self.ratio and self.ratio > self.most_ratio
+        ratio = self.wall_ratio or self.ratio
+        too_slow = self.most_ratio and ratio and ratio > self.most_ratio
         return not too_slow and not (self.most_megabytes and self.cost.megabytes > self.most_megabytes)
 
     def row(self) -> str:
         ratio = f"{self.ratio:.1f} × {self.against}" if self.ratio else ""
         aims = [f"{self.most_ratio:g} ×"] if self.most_ratio else []
+        if self.wall_ratio:
+            ratio += f"; in wall time {self.wall_ratio:.1f} × ({self.cost.wall:.2f} s)"
+            aims = [f"{aim} in wall time" for aim in aims]
         aims += [f"{self.most_megabytes:g} MB"] if self.most_megabytes else []
         aim = ", ".join(aims) + ("" if self.met else " (missed)")
         return f"| {self.name} | {self.cost.seconds:.3f} s | {self.cost.megabytes:.0f} MB | {ratio} | {aim} |"
@@ -104,10 +117,11 @@ class Bench:
                 before()
             wrapped = [sys.executable, "-S", "-c", _MEASURE, *command]
             done = subprocess.run(wrapped, cwd=cwd, input=stdin, capture_output=True, check=True)
-            status, seconds, peak = done.stdout.split()
+            status, seconds, peak, wall = done.stdout.split()
             if int(status) not in statuses:
                 raise SystemExit(f"{' '.join(command)} exited {int(status)}: {done.stderr.decode()[-500:]}")
-            costs.append(Cost(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)))
+            megabytes = int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
+            costs.append(Cost(float(seconds), megabytes, float(wall)))
         return _typical(costs)
 
     def against_python(
@@ -189,7 +203,8 @@ class Bench:
 
 
 def _typical(costs: Sequence[Cost]) -> Cost:
-    return Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+    seconds, wall = statistics.median(cost.seconds for cost in costs), statistics.median(cost.wall for cost in costs)
+    return Cost(seconds, max(cost.megabytes for cost in costs), wall)
 
 
 def _import_script(files: dict[str, list[str]]) -> Iterable[str]:

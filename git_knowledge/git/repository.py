@@ -60,6 +60,10 @@ class Repository:
         self.git = Git(self.root or self.git_dir, {name: value for name, value in inherited.items() if value})
         self._reader: subprocess.Popen[bytes] | None = None
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy for another process starts a reader of its own."""
+        return {**vars(self), "_reader": None}
+
     def close(self) -> None:
         if self._reader:
             self._reader.communicate()

@@ -20,6 +20,8 @@ def split_lines(text: str) -> list[str]:
 
 def decode_text(content: bytes) -> str:
     """Text saved as UTF-8, UTF-16 or Windows-1252, without a byte order mark. What cannot be read becomes U+FFFD."""
+    if content.isascii() and b"\0" not in content:
+        return content.decode()
     mark, encoding = _detect(content)
     return content[len(mark) :].decode(encoding, "replace")
 
@@ -59,7 +61,7 @@ def _detect(content: bytes) -> tuple[bytes, str]:
     """The byte order mark, if any, and the encoding. What is no text at all passes for UTF-8."""
     named = "utf-8"
     # Nearly all text is plain UTF-8, and spares every command the library's import.
-    if b"\0" in content or content.decode(errors="ignore").encode() != content:
+    if b"\0" in content or not (content.isascii() or content.decode(errors="ignore").encode() == content):
         from chardet import detect
 
         found = codecs.lookup(detect(content, include_encodings=_ENCODINGS + _UNREAD)["encoding"] or named).name

@@ -5,30 +5,25 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
-from math import fsum, inf
+from functools import partial
+from itertools import islice, tee
+from math import inf
 
-from git_knowledge.api import Commit, Project, Proposal, Skip, Source, decode_text, is_off_limits, title_for
-from git_knowledge_history.bootstrap_weights import (
-    reach,
-    reach_of_message,
-    reach_of_repeat,
-    reach_of_revert,
-    reach_of_statement,
-)
+from git_knowledge.api import Commit, Project, Proposal, Skip, Source, TreeEntry, in_parallel, is_off_limits, title_for
+from git_knowledge_history.bootstrap_weights import reach_of_repeat, reach_of_revert, reach_of_statement
 from git_knowledge_history.bots import is_by_bot
 from git_knowledge_history.candidates import ScoredPassage, Scorer
 from git_knowledge_history.features import Features
+from git_knowledge_history.files import file_type
 from git_knowledge_history.instructed import Instructed
-from git_knowledge_history.marks import Mark, mark_in, message_marks, revert_lesson
-from git_knowledge_history.novelty import holds
-from git_knowledge_history.passages import ProsePassage, message_passages
+from git_knowledge_history.marks import Mark, message_marks, revert_lesson
+from git_knowledge_history.passages import ProsePassage
 from git_knowledge_history.proposals import Origin, explanation_of, from_candidate, from_mark
 from git_knowledge_history.ranker import Ranker, probability
 from git_knowledge_history.repeats import find_repeats, with_places
 from git_knowledge_history.shortlist import Entry, Shortlist, varied
 from git_knowledge_history.standing import Standing
-from git_knowledge_history.tree import tree_passages
+from git_knowledge_history.weighing import USUAL_GAIN, FileToWeigh, reached_odds, weigh_files, weigh_messages
 from git_knowledge_history.wording import core_of, plain_subject
 
 _DEFAULT_LIMIT = 50
@@ -44,9 +39,10 @@ _MARK_ODDS, _SHARE_OF_ODDS = 8.0, 0.3
 _WORTH_KEEPING, _FIRST_SCORE = 1.6, 0.75
 #: These are enough until half of the usual list is filled.
 _WORTH_A_LOOK = 0.2
-#: Few messages gain more than this from their adjustments, which take long to work out.
-_USUAL_GAIN = 1.0
 _TEMPLATE_COPIES = 3
+_LARGEST_FILE = 1024 * 1024
+# Fewer are weighed sooner by one process.
+_MANY_MESSAGES, _MANY_FILES = 1_000, 200
 
 
 class Bootstrap:
@@ -110,49 +106,64 @@ class Bootstrap:
 
     def _read_history(self) -> None:
         ids = self._project.revisions(self._revision, since=self._source.since)[-_MOST_COMMITS:]
-        for commit in self._project.commits(ids[::-1], patches=False):
+        # The weighing runs a little ahead, and so goes by odds that the shortlist may since have raised.
+        ahead, commits = tee(self._followed(ids[::-1]))
+        to_weigh = ((commit, self._in_messages.least()) for commit, matters in ahead if matters)
+        with in_parallel(partial(weigh_messages, self._scorer), to_weigh, pays=len(ids) >= _MANY_MESSAGES) as weighed:
+            for commit, matters in commits:
+                if matters:
+                    self._read_message(commit, next(weighed))
+                self._later_subjects.add(plain_subject(commit.subject))
+
+    def _followed(self, ids: list[str]) -> Iterator[tuple[Commit, bool]]:
+        """Notes what each commit did to today's files, and gives it with whether its message is worth reading."""
+        for commit in self._project.commits(ids, patches=False):
             changes = [(change, file) for change in commit.changes if (file := self._standing.file_now(change.path))]
             self._standing.follow(commit)
             self._changes.update(file.path for _, file in changes)
             for change, file in changes if self._source.since else ():
                 before = f"{commit.parents[0]}:{change.old_path}" if commit.parents and change.old_path else ""
                 self._earlier_versions[file.path] = before
-            if changes and not is_by_bot(commit):
-                self._read_message(commit)
-            self._later_subjects.add(plain_subject(commit.subject))
+            yield commit, bool(changes) and not is_by_bot(commit)
 
-    def _read_message(self, commit: Commit) -> None:
+    def _read_message(self, commit: Commit, candidates: list[ScoredPassage]) -> None:
         marks, message = message_marks(commit.message)
         for mark in marks:
             self._add_mark(mark, None, commit.id)
         if lesson := revert_lesson(commit, message):
             self._add_revert(lesson, commit)
             return
-        for passage in message_passages(message):
-            for candidate in self._weighed(passage):
-                if candidate.log_odds + _USUAL_GAIN > self._in_messages.least():
-                    self._in_messages.add(_odds(candidate, reach_of_message(candidate, commit)), candidate, commit.id)
+        for candidate in candidates:
+            if candidate.log_odds + USUAL_GAIN > self._in_messages.least():
+                self._in_messages.add(reached_odds(candidate), candidate, commit.id)
 
     def _read_files(self) -> Iterator[Skip]:
         files = [file for path, file in self._files.items() if not self._source.since or self._changes[path]]
-        path = old_text = ""
-        for found in tree_passages(self._project, files):
-            if isinstance(found, Skip):
-                yield found
-                continue
-            if found.path != path:
-                path, earlier = found.path, self._earlier_versions.get(found.path)
-                old_text = decode_text(self._project.blob(earlier) or b"") if earlier else ""
-            if old_text and holds(old_text, found.text):
-                continue
-            if mark := mark_in(found):
-                self._add_mark(mark, found, "")
-            else:
-                for candidate in self._weighed(found):
-                    self._in_files.add(_odds(candidate, reach(candidate, self._changes[path])), candidate)
+        files = [each for each in files if file_type(each.path) and not each.path.startswith(self._project.own_paths)]
+        skips = [Skip(reason="too large", source=each.path) for each in files if each.size > _LARGEST_FILE]
+        files = [each for each in files if each.size <= _LARGEST_FILE]
+        with in_parallel(
+            partial(weigh_files, self._scorer),
+            self._to_weigh(files),
+            pays=len(files) >= _MANY_FILES,
+            size=lambda file: len(file.content or b"") + len(file.earlier),
+        ) as weighed:
+            for found in weighed:
+                if isinstance(found, Skip):
+                    skips.append(found)
+                elif isinstance(found, ScoredPassage):
+                    self._in_files.add(reached_odds(found), found)
+                else:
+                    self._add_mark(*found, "")
+        yield from skips
 
-    def _weighed(self, passage: ProsePassage) -> list[ScoredPassage]:
-        return [candidate for candidate in self._scorer.weigh(passage, {}) if not candidate.dropped]
+    def _to_weigh(self, files: list[TreeEntry]) -> Iterator[FileToWeigh]:
+        project = self._project
+        contents = project.console.progress(project.blobs([each.blob for each in files]), "Reading files", len(files))
+        for file, content in zip(files, contents, strict=True):
+            name = self._earlier_versions.get(file.path)
+            earlier = (project.blob(name) if name else None) or b""
+            yield FileToWeigh(file.path, content, earlier, self._changes[file.path], self._in_files.least())
 
     def _add_mark(self, mark: Mark, passage: ProsePassage | None, commit_id: str) -> None:
         candidate = self._scales_for_marks.weigh(passage or _said(mark.statement), {})[0]
@@ -212,7 +223,7 @@ def _said(text: str) -> ProsePassage:
 def _odds(candidate: ScoredPassage, adjustments: Features) -> float:
     """The candidate's log odds after the adjustments, which it keeps for `--explain`."""
     candidate.reach = adjustments
-    return candidate.log_odds + fsum(adjustments.values())
+    return reached_odds(candidate)
 
 
 def _proposal(entry: Entry, origin: Origin) -> Proposal:

@@ -57,6 +57,10 @@ class Scorer:
         self.model, self.floor = model, floor
         self._worth_of_word = cache(self._worth)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker's copy starts without the cache."""
+        return Scorer, (self.model, self.floor)
+
     def weigh(self, passage: ProsePassage, setting: Features) -> list[ScoredPassage]:
         """The point, or the points, that a passage makes. `setting` holds the features from outside it."""
         text = passage.text

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from math import inf
 
 from git_knowledge.api import Commit, Proposal, Skip, is_variant
 from git_knowledge_history.bots import is_by_bot
-from git_knowledge_history.candidates import HOPELESS, LOW_SCORE, ScoredPassage, Scorer, likeness
+from git_knowledge_history.candidates import LOW_SCORE, ScoredPassage, Scorer, likeness
 from git_knowledge_history.cues import words_of
 from git_knowledge_history.features import topic_words
 from git_knowledge_history.marks import reverted_commits
@@ -20,7 +19,6 @@ from git_knowledge_history.reading import MOVED, CommitFindings, read_commit
 from git_knowledge_history.rerank import SERIOUS, rerank
 
 _SAME_AS_MARK = 0.4
-_LOW_THRESHOLD = 0.25
 
 #: A passage, its chosen sentences, and what makes its proposal, which is seldom wanted.
 Copy = tuple[ProsePassage, list[str], Callable[[], Proposal]]
@@ -43,9 +41,14 @@ class Offer:
 
 
 def offers_of(
-    commits: Iterable[Commit], *, ranker: Ranker, threshold: float, explain: bool, own_paths: tuple[str, ...]
+    commits: Iterable[Commit],
+    *,
+    ranker: Ranker,
+    scorer: Scorer,
+    threshold: float,
+    explain: bool,
+    own_paths: tuple[str, ...],
 ) -> Iterator[Offer]:
-    scorer = Scorer(ranker.alone, -inf if threshold < _LOW_THRESHOLD else HOPELESS)
     for commit in commits:
         changed = [(change.old_path, change.path) for change in commit.changes if change.old_path]
         offer = Offer(commit.id, commit.subject, reverted_commits(commit.message), changed)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from math import inf
 
 from git_knowledge.api import Commit, Project, Proposal, Skip, Source, in_parallel
+from git_knowledge_history.candidates import HOPELESS, Scorer
 from git_knowledge_history.instructed import Instructed
 from git_knowledge_history.offers import offers_of
 from git_knowledge_history.ranker import THRESHOLD, Ranker
@@ -13,6 +15,7 @@ from git_knowledge_history.removed_later import Survivors
 from git_knowledge_history.repeats import merged
 from git_knowledge_history.templates import without_templates
 
+_LOW_THRESHOLD = 0.25
 # Fewer are read sooner by one process, which compiles its patterns only once.
 _MANY_COMMITS = 200
 
@@ -20,7 +23,15 @@ _MANY_COMMITS = 200
 def propose_from_range(project: Project, source: Source, ranker: Ranker) -> Iterator[Proposal | Skip]:
     survivors = Survivors(project, source.revision or "HEAD")
     threshold = THRESHOLD if source.threshold is None else source.threshold
-    read = partial(offers_of, ranker=ranker, threshold=threshold, explain=source.explain, own_paths=project.own_paths)
+    scorer = Scorer(ranker.alone, -inf if threshold < _LOW_THRESHOLD else HOPELESS)
+    read = partial(
+        offers_of,
+        ranker=ranker,
+        scorer=scorer,
+        threshold=threshold,
+        explain=source.explain,
+        own_paths=project.own_paths,
+    )
     pays = len(source.commits) >= _MANY_COMMITS
     skips: list[Skip] = []
     with in_parallel(read, project.commits(source.commits), pays=pays, size=_size) as offers:

@@ -10,7 +10,7 @@ from git_knowledge.capture.extraction.typed import tie_here
 from git_knowledge.capture.gate.admit import Admission, Tally
 from git_knowledge.capture.gate.evidence import EvidenceChecker
 from git_knowledge.capture.gate.held import Held, held_by_tree
-from git_knowledge.capture.gate.screen import Candidate, safe_skip, screen_all, screen_in
+from git_knowledge.capture.gate.screen import Candidate, safe_skip, screen_all
 from git_knowledge.model.captures import Capture
 from git_knowledge.model.contracts import Cycle, Outcome, Proposal, Skip
 from git_knowledge.session.session import Session
@@ -73,12 +73,8 @@ def stage(session: Session, *batches: Batch, command: str, checker: EvidenceChec
 def _screened(
     session: Session, items: list[Proposal | Skip], checker: EvidenceChecker | None
 ) -> list[Candidate | Skip]:
-    repo, pays = session.repo, checker is None and len(items) >= _MANY_PROPOSALS
-    if pays:
-        work = partial(screen_in, repo.root or repo.git_dir)
-    else:
-        work = partial(screen_all, checker or EvidenceChecker(repo))
-    with in_parallel(work, items, pays=pays) as results:
+    pays = checker is None and len(items) >= _MANY_PROPOSALS
+    with in_parallel(partial(screen_all, checker or EvidenceChecker(session.repo)), items, pays=pays) as results:
         return list(session.console.progress(results, "Checking evidence", len(items)))
 
 

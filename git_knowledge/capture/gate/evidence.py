@@ -35,6 +35,10 @@ class EvidenceChecker:
         self._commit = lru_cache(maxsize=64)(self._read_commit)
         self._file = lru_cache(maxsize=4)(self._read_file)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker's copy starts without the caches, and reads notes from the ref."""
+        return EvidenceChecker, (self._repo,)
+
     def check(self, evidence: Evidence, scrubber: Scrubber) -> Evidence:
         """Checks evidence and returns it as it will be stored. Raises `Refusal` if it does not hold."""
         if evidence.type not in EVIDENCE_TYPES:

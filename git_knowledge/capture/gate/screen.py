@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 
 from git_knowledge.capture.gate.evidence import EvidenceChecker, earned_confidence
 from git_knowledge.capture.gate.wording import LIMITS, Refusal, Scrubber, prepare_wording
-from git_knowledge.git.repository import Repository
 from git_knowledge.model.captures import LINES, PROJECT, Evidence, Wording
 from git_knowledge.model.contracts import Proposal, Skip
 from git_knowledge.text.keys import fingerprint, statement_key
@@ -58,12 +56,6 @@ def screen(proposal: Proposal, checker: EvidenceChecker) -> Candidate | Skip:
 
 def screen_all(checker: EvidenceChecker, items: Iterable[Proposal | Skip]) -> Iterator[Candidate | Skip]:
     return (safe_skip(item) if isinstance(item, Skip) else screen(item, checker) for item in items)
-
-
-def screen_in(folder: str, items: Iterable[Proposal | Skip]) -> list[Candidate | Skip]:
-    """Opens the repository afresh, since a worker cannot share its parent's git processes."""
-    with closing(Repository(folder)) as repo:
-        return list(screen_all(EvidenceChecker(repo), items))
 
 
 def safe_skip(skip: Skip) -> Skip:

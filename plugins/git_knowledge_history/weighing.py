@@ -1,0 +1,81 @@
+"""Weighs messages and whole files for `bootstrap`. Each is weighed alone, so several processes can share the work."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from math import fsum
+from typing import NamedTuple
+
+from git_knowledge.api import Commit, Skip, decode_text
+from git_knowledge_history.bootstrap_weights import reach, reach_of_message
+from git_knowledge_history.candidates import ScoredPassage, Scorer
+from git_knowledge_history.files import FileType, file_type, is_generated, is_minified
+from git_knowledge_history.marks import Mark, mark_in, message_marks
+from git_knowledge_history.novelty import holds
+from git_knowledge_history.passages import LineRun, ProsePassage, file_passages, message_passages
+
+_RETIRED = re.compile(r"\bstatus\W{1,20}(?:superseded|deprecated|rejected|withdrawn|obsolete)", re.IGNORECASE)
+#: Few messages gain more than this from their adjustments, which take long to work out.
+USUAL_GAIN = 1.0
+
+
+class FileToWeigh(NamedTuple):
+    path: str
+    content: bytes | None
+    #: What it held before the date of `--since`. Passages that were there already are left out.
+    earlier: bytes
+    #: How many recent commits changed it.
+    changes: int
+    #: The odds below which the shortlist takes no more.
+    least: float
+
+
+def weigh_messages(scorer: Scorer, commits: Iterable[tuple[Commit, float]]) -> Iterator[list[ScoredPassage]]:
+    """For each commit, those passages of its message that may beat the odds given with it, with their reach."""
+    for commit, least in commits:
+        passages = message_passages(message_marks(commit.message)[1])
+        weighed = (each for passage in passages for each in scorer.weigh(passage, {}))
+        hopeful = [each for each in weighed if not each.dropped and each.log_odds + USUAL_GAIN > least]
+        for candidate in hopeful:
+            candidate.reach = reach_of_message(candidate, commit)
+        yield [each for each in hopeful if reached_odds(each) >= least]
+
+
+def weigh_files(
+    scorer: Scorer, files: Iterable[FileToWeigh]
+) -> Iterator[ScoredPassage | tuple[Mark, ProsePassage] | Skip]:
+    for file in files:
+        old_text = decode_text(file.earlier)
+        for found in _passages(file.path, file.content):
+            if isinstance(found, Skip):
+                yield found
+            elif old_text and holds(old_text, found.text):
+                continue
+            elif mark := mark_in(found):
+                yield mark, found
+            else:
+                for candidate in (each for each in scorer.weigh(found, {}) if not each.dropped):
+                    candidate.reach = reach(candidate, file.changes)
+                    if reached_odds(candidate) >= file.least:
+                        yield candidate
+
+
+def reached_odds(candidate: ScoredPassage) -> float:
+    return candidate.log_odds + fsum(candidate.reach.values())
+
+
+def _passages(path: str, content: bytes | None) -> Iterator[ProsePassage | Skip]:
+    if content is None:
+        yield Skip(reason="missing", source=path)
+    elif b"\0" in content[:8000]:
+        yield Skip(reason="binary", source=path)
+    elif is_minified(text := decode_text(content)):
+        yield Skip(reason="minified", source=path)
+    elif (known := file_type(path)) and not is_generated(text) and not _is_retired(known, text):
+        yield from file_passages(LineRun(path, known, text.replace("\r\n", "\n").split("\n")))
+
+
+def _is_retired(known: FileType, text: str) -> bool:
+    """Whether a decision record says that it no longer holds."""
+    return known.role == "decision" and bool(_RETIRED.search(text[:2000]))
