@@ -50,6 +50,7 @@ def in_parallel(
     if pool is None:
         yield iter(work(items))
         return
+    import gc
     from concurrent.futures import BrokenExecutor
 
     try:
@@ -59,6 +60,9 @@ def in_parallel(
         raise KnowledgeError(cause, "run the command again") from None
     finally:
         pool.shutdown(cancel_futures=True)
+        # This makes the results old, so that the collector does not search them while the other cores are idle.
+        gc.freeze()
+        gc.unfreeze()
 
 
 def _pool(work: Work[Item, Result]) -> Executor | None:

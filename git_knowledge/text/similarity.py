@@ -118,16 +118,23 @@ def is_variant(one: str, other: str) -> bool:
 
     A check for paraphrases would take the two for the same, although those words are the point.
     """
-    ours, theirs = ([Shape(sentence) for sentence in sentences(text)] for text in (one, other))
+    ours, theirs = _shapes(one), _shapes(other)
     only_ours = [shape for shape in ours if not any(map(shape.says, theirs))]
     only_theirs = [shape for shape in theirs if not any(map(shape.says, ours))]
     return any(_nearly_same(first, second) for first in only_ours for second in only_theirs)
 
 
+# One passage is often compared with several.
+@lru_cache(maxsize=64)
+def _shapes(text: str) -> Sequence[Shape]:
+    return [Shape(sentence) for sentence in sentences(text)]
+
+
 def _nearly_same(one: Shape, other: Shape) -> bool:
-    ours, theirs = (Counter(word for word, _ in shape.exact) for shape in (one, other))
-    fewer, more = sorted(((ours - theirs).total(), (theirs - ours).total()))
-    return (ours & theirs).total() > more and (not fewer or more <= _MOST_REPLACED)
+    ours, theirs = (Counter([word for word, _ in shape.exact]) for shape in (one, other))
+    shared = sum(min(ours[word], theirs[word]) for word in ours.keys() & theirs.keys())
+    fewer, more = sorted((len(one.exact) - shared, len(other.exact) - shared))
+    return shared > more and (not fewer or more <= _MOST_REPLACED)
 
 
 def _only_negated(short: list[str], long: list[str]) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from git_knowledge.api import Project, Proposal, Skip, agent_files, sentences, stated_blocks
 from git_knowledge_history.points import Point, PointIndex
@@ -15,17 +15,23 @@ _MOST_OF_IT = 0.5
 
 class Instructed:
     def __init__(self, project: Project, revision: str) -> None:
-        committed = project.files(revision)
+        self._project, self._revision = project, revision
+        self._places: dict[str, str] = {}
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        """Each file's text. The working tree adds what is not committed, or not on that branch."""
+        committed = self._project.files(self._revision)
         paths = committed.walk("")
-        #: Each file's text. The working tree adds what is not committed, or not on that branch.
-        self.files = agent_files(project.files(), paths) | agent_files(committed, paths)
+        return agent_files(self._project.files(), paths) | agent_files(committed, paths)
 
     def place_of(self, text: str) -> str:
         """Where the files make the point of a text, or of most of its sentences. "" if nowhere."""
-        if not self.files:
-            return ""
-        places = {sentence: place for sentence in sentences(text) if (place := self._place(sentence))}
-        return next(iter(places.values())) if sum(map(len, places)) > _MOST_OF_IT * len(text) else self._place(text)
+        if self.files and text not in self._places:
+            places = {sentence: place for sentence in sentences(text) if (place := self._place(sentence))}
+            is_mostly_told = sum(map(len, places)) > _MOST_OF_IT * len(text)
+            self._places[text] = next(iter(places.values())) if is_mostly_told else self._place(text)
+        return self._places.get(text, "")
 
     def _place(self, text: str) -> str:
         point = Point(text)

@@ -22,6 +22,7 @@ _MANY_COMMITS = 200
 
 def propose_from_range(project: Project, source: Source, ranker: Ranker) -> Iterator[Proposal | Skip]:
     survivors = Survivors(project, source.revision or "HEAD")
+    instructed = Instructed(project, source.revision or "HEAD")
     threshold = THRESHOLD if source.threshold is None else source.threshold
     scorer = Scorer(ranker.alone, -inf if threshold < _LOW_THRESHOLD else HOPELESS)
     read = partial(
@@ -38,22 +39,25 @@ def propose_from_range(project: Project, source: Source, ranker: Ranker) -> Iter
         for offer in offers:
             survivors.add(offer)
             skips += offer.skips
+            # The answers are kept. Asked for now, they are worked out while the workers read on.
+            for proposal, _ in offer.proposals if pays else ():
+                instructed.place_of(proposal.statement)
     yield from skips
 
     surviving = list(survivors.results())
     results = [
-        *_news(project, source, without_templates([each for each in surviving if isinstance(each, Proposal)])),
+        *_news(instructed, without_templates([each for each in surviving if isinstance(each, Proposal)])),
         *(each for each in surviving if isinstance(each, Skip)),
     ]
     yield from (each for each in results if source.explain or isinstance(each, Proposal))
 
 
-def _news(project: Project, source: Source, found: Iterable[Proposal | Skip]) -> Iterator[Proposal | Skip]:
+def _news(instructed: Instructed, found: Iterable[Proposal | Skip]) -> Iterator[Proposal | Skip]:
     """Each point once, and none that agents are told already."""
     found = list(found)
     yield from (each for each in found if isinstance(each, Skip))
     if proposals := [each for each in found if isinstance(each, Proposal)]:
-        yield from Instructed(project, source.revision or "HEAD").sift(merged(proposals))
+        yield from instructed.sift(merged(proposals))
 
 
 def _size(commit: Commit) -> int:

@@ -88,7 +88,8 @@ def _on_page(text: str, passage: ProsePassage) -> str:
 def _in_code(text: str, passage: ProsePassage, *, is_plain_rule: bool) -> str:
     """A comment's text, after the name of its function or file unless it stands without that."""
     first = sentences(text)[0]
-    if passage.owner and re.search(rf"(?:^`[\w.]+\.|(?<![\w.])){passage.owner}\b", first):
+    # Compiling a pattern for each name takes longer than all the rest.
+    if passage.owner and passage.owner in first and re.search(rf"(?:^`[\w.]+\.|(?<![\w.])){passage.owner}\b", first):
         return text
     if passage.documents_owner:
         return f"{passage.place}: {text}"

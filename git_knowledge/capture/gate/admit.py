@@ -142,11 +142,11 @@ class Admission:
         index = self.store.index
         if group.members[0].key in self.tally.remarks:
             return self.change.state(group.members[0].key)
-        for keys in (
-            [member.key for member in group.members],
-            [key for member in group.members for key in member.keys],
-        ):
-            for _, state in sorted(index.states(index.labelled("key", keys)).items()):
+        by_any_key = index.labelled("key", [key for member in group.members for key in member.keys])
+        if not by_any_key:
+            return None
+        for found in (index.labelled("key", [member.key for member in group.members]), by_any_key):
+            for _, state in sorted(index.states(found).items()):
                 if self._counts(state):
                     return state
         return None

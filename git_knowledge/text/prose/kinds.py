@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from itertools import pairwise
 
 from git_knowledge.text.patterns import lazy_pattern
@@ -56,11 +55,11 @@ def kind_for(statement: str) -> str:
         return "term"
     words = ["^", *("^" if word[0] in ".;:" else word for word in _WORD.findall(_QUOTED_CODE.sub("x", text)))]
     found = {*words, *map(" ".join, pairwise(words))}
-    points: Counter[str] = Counter()
+    points = dict.fromkeys(_SIGNS, 0)
     for kind, worth, signs in _TABLE:
         points[kind] += worth * min(len(signs & found), 2)
-    gives_order = any(before in ("^", "we") and word in VERBS for before, word in pairwise(words))
-    if gives_order and not _REASONS.isdisjoint(found):
+    orders = (before in ("^", "we") and word in VERBS for before, word in pairwise(words))
+    if not _REASONS.isdisjoint(found) and any(orders):
         points["decision"] += 2
-    [(best, most)] = points.most_common(1)
-    return best if most >= _ENOUGH else "fact"
+    best = max(points, key=points.__getitem__)
+    return best if points[best] >= _ENOUGH else "fact"

@@ -49,7 +49,7 @@ def _overlap(tag: str, other: str) -> bool:
 def _places(path: str) -> list[str]:
     """The telling names in a path, from the file outwards."""
     tags = map(_as_tag, reversed(path.split("/")))
-    return [tag for tag in tags if 2 <= len(tag) <= _LONGEST and tag not in _PLAIN_FOLDERS | _EMPTY]
+    return [tag for tag in tags if 2 <= len(tag) <= _LONGEST and tag not in _PLAIN_FOLDERS and tag not in _EMPTY]
 
 
 @lru_cache(maxsize=1_000)
