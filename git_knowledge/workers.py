@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from git_knowledge.errors import KnowledgeError
@@ -46,26 +47,33 @@ def in_parallel(
     So `work` must treat each item alone, and it, the items and the results must be fit to pickle. `size` gives an
     item's characters, where these may be so many that few items should be in memory at once.
     """
-    pool = _pool(work) if pays and _workers > 1 else None
-    if pool is None:
+    if not pays or _workers == 1:
         yield iter(work(items))
         return
-    import gc
     from concurrent.futures import BrokenExecutor
 
     try:
-        yield _results(pool, work, _slices(items, size))
+        with _without_modules_here(), _pool(work) as pool:
+            yield _results(pool, work, _slices(items, size)) if pool else iter(work(items))
     except BrokenExecutor:
         cause = "a worker process ended unexpectedly, perhaps for lack of memory"
         raise KnowledgeError(cause, "run the command again") from None
+
+
+@contextmanager
+def _without_modules_here() -> Iterator[None]:
+    """A spawned Python would import from the current folder, and so run a `signal.py` that the repository holds."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
     finally:
-        pool.shutdown(cancel_futures=True)
-        # This makes the results old, so that the collector does not search them while the other cores are idle.
-        gc.freeze()
-        gc.unfreeze()
+        del os.environ["PYTHONSAFEPATH"]
+        os.environ.update({} if before is None else {"PYTHONSAFEPATH": before})
 
 
-def _pool(work: Work[Item, Result]) -> Executor | None:
+@contextmanager
+def _pool(work: Work[Item, Result]) -> Iterator[Executor | None]:
     """None where the system has no semaphores, as in some sandboxes."""
     import multiprocessing
     import pickle
@@ -76,10 +84,17 @@ def _pool(work: Work[Item, Result]) -> Executor | None:
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     # It is pickled for a fork too, which must not share the parent's pipes to git.
     packed = pickle.dumps(work)
+    pool = None
+    with suppress(NotImplementedError, OSError):
+        pool = ProcessPoolExecutor(_workers, multiprocessing.get_context(method), _become_worker, (packed,))
     try:
-        return ProcessPoolExecutor(_workers, multiprocessing.get_context(method), _become_worker, (packed,))
-    except (NotImplementedError, OSError):
-        return None
+        yield pool
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
+        # This makes the results old, so that the collector does not search them while the other cores are idle.
+        gc.freeze()
+        gc.unfreeze()
 
 
 def _slices(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
@@ -141,7 +156,6 @@ def _interrupts_held() -> Iterator[None]:
 
 def _become_worker(packed: bytes) -> None:
     """Leaves Ctrl-C to the parent, and sees to it that this process ends even if the parent is killed."""
-    import gc
     import pickle
     import signal
     import threading
