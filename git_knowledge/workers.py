@@ -112,7 +112,7 @@ def _slices(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list
 
 def _results(pool: Executor, work: Work[Item, Result], slices: Iterable[list[Item]]) -> Iterator[Result]:
     """Unlike `Executor.map`, this reads only a few slices ahead, so that memory does not grow with the work."""
-    waiting: deque[tuple[Future[list[Result] | None], list[Item]]] = deque()
+    waiting: deque[tuple[Future[bytes | None], list[Item]]] = deque()
     for items in slices:
         with _interrupts_held():
             waiting.append((pool.submit(_attempt, items), items))
@@ -122,21 +122,26 @@ def _results(pool: Executor, work: Work[Item, Result], slices: Iterable[list[Ite
         yield from _collected(work, *waiting.popleft())
 
 
-def _attempt(items: list[Any]) -> list[Any] | None:
+def _attempt(items: list[Any]) -> bytes | None:
+    """The results come pickled. Were the pool's thread to unpack them, only it could use their memory again."""
+    import pickle
+
     try:
-        return list(_work(items))
+        return pickle.dumps(list(_work(items)))
     except Exception:
         return None
 
 
-def _collected(work: Work[Item, Result], future: Future[list[Result] | None], items: list[Item]) -> Iterable[Result]:
+def _collected(work: Work[Item, Result], future: Future[bytes | None], items: list[Item]) -> Iterable[Result]:
     """A slice that failed or could not be pickled is done here, so that any error is the one it would have been."""
+    import pickle
     from concurrent.futures import BrokenExecutor
 
     if isinstance(error := future.exception(), BrokenExecutor):
         raise error
-    results = None if error else future.result()
-    return work(items) if results is None else results
+    packed = None if error else future.result()
+    results: Iterable[Result] = pickle.loads(packed) if packed else work(items)
+    return results
 
 
 @contextmanager

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import IO
 
 from git_knowledge.errors import KnowledgeError
@@ -60,10 +61,15 @@ class Change:
     old_path: str | None
     #: The id of its content afterwards, or None if it was deleted.
     blob: str | None
-    #: The unified diff, from its first "@@" on.
-    patch: str = ""
+    #: The bytes of `patch`, without the last line ending.
+    raw: bytes = b""
     #: Why the patch was not read ("binary", "too large", "off limits", "missing"), else "".
     omitted: str = ""
+
+    @cached_property
+    def patch(self) -> str:
+        """The unified diff, from its first "@@" on. It is decoded when read, which may be in another process."""
+        return decode_text(self.raw) + "\n" if self.raw else ""
 
     def hunks(self) -> Iterator[Hunk]:
         """Parses the patch into hunks."""
@@ -150,7 +156,7 @@ def _read_commit(reader: _Reader) -> Commit:
         for _ in range(2 if status == "T" else 1):
             if not reader.ended and not reader.at_commit():
                 change = _with_patch(change, *reader.until(_SECTION, min(_FILE_LIMIT, allowance)))
-        allowance -= len(change.patch)
+        allowance -= len(change.raw)
         changes.append(change)
     return Commit(
         id=commit_id,
@@ -187,8 +193,8 @@ def _with_patch(change: Change, section: bytes, whole: bool) -> Change:
     start = section.find(b"\n@@ ")
     if start < 0:
         return replace(change, omitted="binary") if b"\nBinary files " in section else change
-    patch = decode_text(section[start + 1 :].rstrip(b"\n")) + "\n"
-    return Change(path=change.path, old_path=change.old_path, blob=change.blob, patch=patch)
+    raw = section[start + 1 :].rstrip(b"\n")
+    return Change(path=change.path, old_path=change.old_path, blob=change.blob, raw=raw)
 
 
 class _Reader:

@@ -6,10 +6,11 @@ It errs toward "different": a missed duplicate costs a glance in review, but a f
 from __future__ import annotations
 
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from git_knowledge.text.keys import normalise
 from git_knowledge.text.plain import clean
@@ -25,6 +26,7 @@ _FILLER = frozenset(
 #: For each rare word. Statements made from one template share nearly every word, and comparing all would be quadratic.
 MOST_COMPARED = 25
 _NEGATION = "not"
+_UNSAID = _FILLER | {"", "-", "—", "–"}
 _NEGATIONS = frozenset(
     {"never", "no", "dont", "doesnt", "cannot", "cant", "wont", "isnt", "arent", "mustnt", "shouldnt", "avoid"}
     | {"without", "not", "nor", "neither"}
@@ -63,11 +65,17 @@ class Shape:
         self._statement = statement = clean(statement)
         spaced = statement if statement.isascii() else re.sub(f"({_UNSPACED})", r" \1 ", statement)
         words = (word.strip("()[]*_") for word in normalise(spaced).split())
-        self.words = [_stem(word) for word in words if word not in _FILLER and word not in ("", "-", "—", "–")]
-        self.topic = frozenset(self.words) - {_NEGATION}
+        self.words = tuple([_stem(word) for word in words if word not in _UNSAID])
+        #: Each word once. A set takes eight times the memory, and a long range holds thousands of shapes.
+        self.topic = tuple({*self.words} - {_NEGATION})
         self.negations = self.words.count(_NEGATION)
-        #: Without the reason.
-        self.rule = self.words[: self.words.index("because")] if "because" in self.words else self.words
+        #: How many words come before the reason.
+        self.rule_length = self.words.index("because") if "because" in self.words else len(self.words)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A shape that comes from a worker shares its words with all the others, as one made here does."""
+        for name, value in state.items():
+            setattr(self, name, tuple(map(sys.intern, value)) if isinstance(value, tuple) else value)
 
     @cached_property
     def exact(self) -> list[tuple[str, bool]]:
@@ -97,15 +105,21 @@ def _stem(word: str) -> str:
 def relation(one: Shape, other: Shape) -> str | None:
     if one.words == other.words:
         return DUPLICATE if one.says(other) else SIMILAR if one.words else None
-    if abs(len(one.rule) - len(other.rule)) == 1 and _only_negated(*sorted((one.rule, other.rule), key=len)):
+    if abs(one.rule_length - other.rule_length) == 1 and _only_negated(one, other):
         return CONFLICT
-    shared = len(one.topic & other.topic)
+    shared = len(_topic_set(one).intersection(other.topic))
     overlap = shared / max(len(one.topic) + len(other.topic) - shared, 1)
     if overlap < 0.5:
         return None
     if one.says(other):
         return DUPLICATE
     return CONFLICT if _contradict(one, other, overlap) else SIMILAR
+
+
+# One shape is compared with many in a row.
+@lru_cache(maxsize=1)
+def _topic_set(shape: Shape) -> frozenset[str]:
+    return frozenset(shape.topic)
 
 
 def is_duplicate(one: str, other: str) -> bool:
@@ -137,16 +151,17 @@ def _nearly_same(one: Shape, other: Shape) -> bool:
     return shared > more and (not fewer or more <= _MOST_REPLACED)
 
 
-def _only_negated(short: list[str], long: list[str]) -> bool:
+def _only_negated(one: Shape, other: Shape) -> bool:
     """Opposite rules nearly always give different reasons, and so share few of their words."""
+    short, long = sorted((one.words[: one.rule_length], other.words[: other.rule_length]), key=len)
     if len(short) < 2 or _NEGATION not in long:
         return False
     place = long.index(_NEGATION)
-    return short == [*long[:place], *long[place + 1 :]]
+    return short == long[:place] + long[place + 1 :]
 
 
 def _contradict(one: Shape, other: Shape, overlap: float) -> bool:
-    ours, theirs = one.topic - other.topic, other.topic - one.topic
+    ours, theirs = {*one.topic} - {*other.topic}, {*other.topic} - {*one.topic}
     if overlap >= 0.6 and one.negations % 2 != other.negations % 2:
         return True
     if any(pair & ours and pair & theirs for pair in _OPPOSITES):
@@ -157,8 +172,8 @@ def _contradict(one: Shape, other: Shape, overlap: float) -> bool:
     return not ours and not theirs and _negated(one.words) != _negated(other.words)
 
 
-def _negated(words: list[str]) -> set[tuple[str, ...]]:
-    return {tuple(words[place + 1 : place + 3]) for place, word in enumerate(words) if word == _NEGATION}
+def _negated(words: tuple[str, ...]) -> set[tuple[str, ...]]:
+    return {words[place + 1 : place + 3] for place, word in enumerate(words) if word == _NEGATION}
 
 
 def rarest(counts: Mapping[str, int]) -> list[str]:
@@ -174,8 +189,9 @@ class ShapeIndex(Generic[Owner]):
         self._by_word: defaultdict[str, list[int]] = defaultdict(list)
 
     def add(self, shape: Shape, owner: Owner) -> None:
+        place = len(self._items)
         for word in shape.topic:
-            self._by_word[word].append(len(self._items))
+            self._by_word[word].append(place)
         self._items.append((shape, owner))
 
     def related(self, shape: Shape) -> Iterator[tuple[str, Owner]]:

@@ -100,8 +100,9 @@ class PointIndex(Generic[Owner]):
         self._places: defaultdict[object, list[int]] = defaultdict(list)
 
     def add(self, point: Point, owner: Owner) -> None:
+        place = len(self._items)
         for key in (*point.pairs, *point.topic):
-            self._places[key].append(len(self._items))
+            self._places[key].append(place)
         self._items.append((point, owner))
 
     def like(self, point: Point, *, same_choice: bool = False) -> Iterator[tuple[Point, Owner]]:

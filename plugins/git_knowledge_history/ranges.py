@@ -61,4 +61,4 @@ def _news(instructed: Instructed, found: Iterable[Proposal | Skip]) -> Iterator[
 
 
 def _size(commit: Commit) -> int:
-    return len(commit.message) + sum(len(change.patch) for change in commit.changes)
+    return len(commit.message) + sum(len(change.raw) for change in commit.changes)

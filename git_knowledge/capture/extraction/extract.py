@@ -38,7 +38,8 @@ def extract(session: Session, source: Source) -> Outcome:
     """Stages what the plugins propose. A conversation's bookmark moves last, and not past anything left unstaged."""
     if source.conversation:
         source = replace(source, kind="conversation")
-    batch = Batch(gather(session, source), source.limit, source.cycle, private=source.kind == "conversation")
+    # Given as an iterator, the proposals are let go once they are screened.
+    batch = Batch(iter(gather(session, source)), source.limit, source.cycle, private=source.kind == "conversation")
     outcome = stage(session, batch, command="extract")
     if source.conversation and not any(skip.reason in _UNFINISHED for skip in outcome.skipped):
         source.conversation.mark_read()
