@@ -34,7 +34,7 @@ def run():
     from git_knowledge.cli.main import main
     from git_knowledge_history import bootstrap, ranges
 
-    staging._MANY_PROPOSALS = ranges._MANY_COMMITS = bootstrap._MANY_MESSAGES = bootstrap._MANY_FILES = 1
+    staging._MANY_PROPOSALS = ranges._MANY_COMMITS = bootstrap._MANY_FILES = 1
     collected = workers._collected
 
     def noted(work, future, items):
@@ -111,7 +111,7 @@ def test_workers_bootstrap_what_one_process_does(history, script):
     alone = timeless(history.run(*command).out)
     shared = history.spawn(*script(THE_PROGRAM), "fork", *command)
 
-    assert set(shared.err.split()) == {"weigh_messages", "weigh_files", "screen_all"}
+    assert set(shared.err.split()) == {"weigh_files", "screen_all"}
     assert timeless(shared.out) == alone
     assert len(alone["captures"]) >= 2
 

@@ -6,24 +6,29 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice, tee
+from itertools import islice
 from math import inf
 
 from git_knowledge.api import Commit, Project, Proposal, Skip, Source, TreeEntry, in_parallel, is_off_limits, title_for
-from git_knowledge_history.bootstrap_weights import reach_of_repeat, reach_of_revert, reach_of_statement
+from git_knowledge_history.bootstrap_weights import (
+    reach_of_message,
+    reach_of_repeat,
+    reach_of_revert,
+    reach_of_statement,
+)
 from git_knowledge_history.bots import is_by_bot
 from git_knowledge_history.candidates import ScoredPassage, Scorer
 from git_knowledge_history.features import Features
 from git_knowledge_history.files import file_type
 from git_knowledge_history.instructed import Instructed
 from git_knowledge_history.marks import Mark, message_marks, revert_lesson
-from git_knowledge_history.passages import ProsePassage
+from git_knowledge_history.passages import ProsePassage, message_passages
 from git_knowledge_history.proposals import Origin, explanation_of, from_candidate, from_mark
 from git_knowledge_history.ranker import Ranker, probability
 from git_knowledge_history.repeats import find_repeats, with_places
 from git_knowledge_history.shortlist import Entry, Shortlist, varied
 from git_knowledge_history.standing import Standing
-from git_knowledge_history.weighing import USUAL_GAIN, FileToWeigh, reached_odds, weigh_files, weigh_messages
+from git_knowledge_history.weighing import FileToWeigh, reached_odds, weigh_files
 from git_knowledge_history.wording import core_of, plain_subject
 
 _DEFAULT_LIMIT = 50
@@ -39,10 +44,12 @@ _MARK_ODDS, _SHARE_OF_ODDS = 8.0, 0.3
 _WORTH_KEEPING, _FIRST_SCORE = 1.6, 0.75
 #: These are enough until half of the usual list is filled.
 _WORTH_A_LOOK = 0.2
+#: Few messages gain more than this from their adjustments, which take long to work out.
+_USUAL_GAIN = 1.0
 _TEMPLATE_COPIES = 3
 _LARGEST_FILE = 1024 * 1024
 # Fewer are weighed sooner by one process.
-_MANY_MESSAGES, _MANY_FILES = 1_000, 200
+_MANY_FILES = 200
 
 
 class Bootstrap:
@@ -105,37 +112,30 @@ class Bootstrap:
         return not is_told and title_for(core_of(entry.candidate), fallback="?") != "?"
 
     def _read_history(self) -> None:
+        # Git keeps a second core busy here, so workers would gain nothing.
         ids = self._project.revisions(self._revision, since=self._source.since)[-_MOST_COMMITS:]
-        # The weighing runs a little ahead, and so goes by odds that the shortlist may since have raised.
-        ahead, commits = tee(self._followed(ids[::-1]))
-        to_weigh = ((commit, self._in_messages.least()) for commit, matters in ahead if matters)
-        with in_parallel(partial(weigh_messages, self._scorer), to_weigh, pays=len(ids) >= _MANY_MESSAGES) as weighed:
-            for commit, matters in commits:
-                if matters:
-                    self._read_message(commit, next(weighed))
-                self._later_subjects.add(plain_subject(commit.subject))
-
-    def _followed(self, ids: list[str]) -> Iterator[tuple[Commit, bool]]:
-        """Notes what each commit did to today's files, and gives it with whether its message is worth reading."""
-        for commit in self._project.commits(ids, patches=False):
+        for commit in self._project.commits(ids[::-1], patches=False):
             changes = [(change, file) for change in commit.changes if (file := self._standing.file_now(change.path))]
             self._standing.follow(commit)
             self._changes.update(file.path for _, file in changes)
             for change, file in changes if self._source.since else ():
                 before = f"{commit.parents[0]}:{change.old_path}" if commit.parents and change.old_path else ""
                 self._earlier_versions[file.path] = before
-            yield commit, bool(changes) and not is_by_bot(commit)
+            if changes and not is_by_bot(commit):
+                self._read_message(commit)
+            self._later_subjects.add(plain_subject(commit.subject))
 
-    def _read_message(self, commit: Commit, candidates: list[ScoredPassage]) -> None:
+    def _read_message(self, commit: Commit) -> None:
         marks, message = message_marks(commit.message)
         for mark in marks:
             self._add_mark(mark, None, commit.id)
         if lesson := revert_lesson(commit, message):
             self._add_revert(lesson, commit)
             return
-        for candidate in candidates:
-            if candidate.log_odds + USUAL_GAIN > self._in_messages.least():
-                self._in_messages.add(reached_odds(candidate), candidate, commit.id)
+        for passage in message_passages(message):
+            for candidate in self._scorer.weigh(passage, {}):
+                if not candidate.dropped and candidate.log_odds + _USUAL_GAIN > self._in_messages.least():
+                    self._in_messages.add(_odds(candidate, reach_of_message(candidate, commit)), candidate, commit.id)
 
     def _read_files(self) -> Iterator[Skip]:
         files = [file for path, file in self._files.items() if not self._source.since or self._changes[path]]

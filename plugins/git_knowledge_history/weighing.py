@@ -1,4 +1,4 @@
-"""Weighs messages and whole files for `bootstrap`. Each is weighed alone, so several processes can share the work."""
+"""Weighs whole files for `bootstrap`. Each is weighed alone, so several processes can share the work."""
 
 from __future__ import annotations
 
@@ -7,17 +7,15 @@ from collections.abc import Iterable, Iterator
 from math import fsum
 from typing import NamedTuple
 
-from git_knowledge.api import Commit, Skip, decode_text
-from git_knowledge_history.bootstrap_weights import reach, reach_of_message
+from git_knowledge.api import Skip, decode_text
+from git_knowledge_history.bootstrap_weights import reach
 from git_knowledge_history.candidates import ScoredPassage, Scorer
 from git_knowledge_history.files import FileType, file_type, is_generated, is_minified
-from git_knowledge_history.marks import Mark, mark_in, message_marks
+from git_knowledge_history.marks import Mark, mark_in
 from git_knowledge_history.novelty import holds
-from git_knowledge_history.passages import LineRun, ProsePassage, file_passages, message_passages
+from git_knowledge_history.passages import LineRun, ProsePassage, file_passages
 
 _RETIRED = re.compile(r"\bstatus\W{1,20}(?:superseded|deprecated|rejected|withdrawn|obsolete)", re.IGNORECASE)
-#: Few messages gain more than this from their adjustments, which take long to work out.
-USUAL_GAIN = 1.0
 
 
 class FileToWeigh(NamedTuple):
@@ -29,17 +27,6 @@ class FileToWeigh(NamedTuple):
     changes: int
     #: The odds below which the shortlist takes no more.
     least: float
-
-
-def weigh_messages(scorer: Scorer, commits: Iterable[tuple[Commit, float]]) -> Iterator[list[ScoredPassage]]:
-    """For each commit, those passages of its message that may beat the odds given with it, with their reach."""
-    for commit, least in commits:
-        passages = message_passages(message_marks(commit.message)[1])
-        weighed = (each for passage in passages for each in scorer.weigh(passage, {}))
-        hopeful = [each for each in weighed if not each.dropped and each.log_odds + USUAL_GAIN > least]
-        for candidate in hopeful:
-            candidate.reach = reach_of_message(candidate, commit)
-        yield [each for each in hopeful if reached_odds(each) >= least]
 
 
 def weigh_files(
