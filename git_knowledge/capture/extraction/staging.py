@@ -10,7 +10,7 @@ from git_knowledge.capture.extraction.typed import tie_here
 from git_knowledge.capture.gate.admit import Admission, Tally
 from git_knowledge.capture.gate.evidence import EvidenceChecker
 from git_knowledge.capture.gate.held import Held, held_by_tree
-from git_knowledge.capture.gate.screen import Candidate, safe_skip, screen_all
+from git_knowledge.capture.gate.screen import Candidate, screen_all
 from git_knowledge.model.captures import Capture
 from git_knowledge.model.contracts import Cycle, Outcome, Proposal, Skip
 from git_knowledge.session.session import Session
