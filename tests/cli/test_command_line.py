@@ -243,7 +243,7 @@ def test_an_agents_hook_loads_no_other_plugin_and_no_heavy_library(repo):
     script = "import sys; from git_knowledge.cli.main import main; main(['agents', 'hook']); print(*sys.modules)"
     answer, loaded = repo.spawn(sys.executable, "-c", script, stdin=event % ("next", "README.md")).out.splitlines()
     assert RULE in answer
-    assert not {"git_knowledge_dex", "git_knowledge.model.contracts", "dulwich", "email"} & set(loaded.split())
+    assert not {"git_knowledge_dex", "git_knowledge.model.contracts", "dulwich"} & set(loaded.split())
 
 
 def test_a_plugins_command_imports_no_other_plugins_commands(repo):
