@@ -13,6 +13,7 @@ from git_knowledge.model.captures import Capture, Evidence, Wording
 from git_knowledge.session.session import Session
 from git_knowledge.store.at_home import published_records
 from git_knowledge.store.changeset import Changeset, Tie
+from git_knowledge.store.local import INHERITED
 from git_knowledge.store.state import State, as_wording
 from git_knowledge.store.view import applies, as_of
 from git_knowledge.text.keys import statement_key
@@ -123,7 +124,9 @@ def drop_leftover_tags(session: Session, ids: Collection[str]) -> None:
     for state in edited:
         had = {name.partition(".")[0] for record in records for name in record.nodes_in(record.folder(state.id))}
         edits = [item for item in state.verdicts if item.type == "edit" and item.subject == state.wording]
-        if state.status not in ("staged", "approved") or not edits or edits[-1].own or state.wording in had:
+        if state.status not in ("staged", "approved") or not edits or state.wording in had:
+            continue
+        if store.local.fact(INHERITED, edits[-1].event) is None:
             continue
         now = as_wording(state.wordings[state.wording])
         earlier = (as_wording(wording).statement for name, wording in state.wordings.items() if name not in had)

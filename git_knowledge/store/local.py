@@ -20,8 +20,9 @@ create table if not exists own (subject text, event text, branch blob, primary k
 create table if not exists facts (topic text, name text, value text, primary key (topic, name)) without rowid;
 """
 #: Topics of facts: names of merged branches that were never pushed, by the cycle's public name; texts that a filter
-#: altered; forgotten captures whose text the remote's history may still hold; and steps that are taken only once.
-BRANCH_NAMES, FILTERED, TO_PURGE, DONE = "branch names", "filtered", "to purge", "done"
+#: altered; forgotten captures whose text the remote's history may still hold; steps that are taken only once; and
+#: the events that the first release made here and did not publish.
+BRANCH_NAMES, FILTERED, TO_PURGE, DONE, INHERITED = "branch names", "filtered", "to purge", "done", "inherited"
 
 
 class LocalCopy:

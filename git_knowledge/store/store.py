@@ -53,7 +53,7 @@ class Store:
 
     @cached_property
     def local(self) -> LocalCopy:
-        from git_knowledge.store.local import DONE, LocalCopy
+        from git_knowledge.store.local import DONE, INHERITED, LocalCopy
 
         local = LocalCopy(os.path.join(self.folder, "local.sqlite"), read_only=self.read_only)
         if local.fact(DONE, "provenance") is None:
@@ -61,7 +61,9 @@ class Store:
 
             with local.writing():
                 earlier = self.repo.refs(RECORD_REF)
-                local.add_own((*event, "") for event in (own_events(self.repo) if earlier else ()))
+                own = list(own_events(self.repo)) if earlier else []
+                local.add_own((*event, "") for event in own)
+                local.note(INHERITED, {event: subject for subject, event in own})
                 local.note(DONE, dict.fromkeys(["provenance"] if earlier else ["provenance", "tidy"], ""))
         return local
 
