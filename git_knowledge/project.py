@@ -344,11 +344,14 @@ class Project:
 
         return list(review(self._session, captures).files)
 
-    def reject(self, captures: Sequence[Capture], *, by: str = "") -> None:
-        """Records that the captures are rejected. `by` names the reviewer if that is not the user."""
+    def reject(self, captures: Sequence[Capture], *, by: str = "", revision: str | None = None) -> None:
+        """Records that the captures are rejected. `by` names the reviewer if that is not the user.
+
+        An approved one whose lines a branch has changed, by default this branch, stands until that is merged.
+        """
         from git_knowledge.review.verdicts import reject
 
-        reject(self._session, captures, by=by)
+        reject(self._session, captures, by=by, revision=revision)
 
     def edit(self, capture: Capture, wording: Wording, *, editor: str = "") -> Capture:
         """Offers a new wording, such as `dataclasses.replace(capture, kind="risk")`. It needs approving again."""

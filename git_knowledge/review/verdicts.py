@@ -41,15 +41,39 @@ def on_other_branches(change: Changeset, here: State) -> set[str]:
     return {item.event for item in change.state(here.id).verdicts} - {item.event for item in here.verdicts}
 
 
-def reject(session: Session, captures: Sequence[Capture], *, by: str = "") -> None:
-    """Rejects captures. For an edit of an approved capture, only the new wording is rejected."""
+def reject(session: Session, captures: Sequence[Capture], *, by: str = "", revision: str | None = None) -> None:
+    """Rejects captures. For an edit of an approved capture, only the new wording is rejected.
+
+    One whose lines this branch, or the `revision`, has changed is still true elsewhere, so it is retired only with that.
+    """
+    ties = _retired_with(session, captures, revision)
     with session.change("reject") as change:
         for capture in captures:
             state = unchanged_state(session, change, capture)
             if state.status == "staged" and state.approvals:
                 _offer(session, change, state, state.approvals[-1].subject or "", by=by)
+            elif state.status == "approved" and (tie := ties.get(state.id)):
+                change.add(state.id, "supersede", unseen=on_other_branches(change, state), by=by, **tie._asdict())
+                if revision:
+                    # A fork's commit is on no branch of the remote.
+                    change.add(state.id, "share")
             elif state.status != "rejected":
                 change.add(state.id, "reject", private=state.private, wording=state.wording, by=by)
+
+
+def _retired_with(session: Session, captures: Sequence[Capture], revision: str | None) -> dict[str, Tie]:
+    """Ties each approved capture that came from another branch, and whose lines changed, to this branch's work."""
+    approved = [item for item in captures if item.approver and item.applies and not item.private]
+    if not approved:
+        return {}
+    from git_knowledge.tracking.citations.verify import DISTURBED, verify
+
+    disturbed = [found.capture for found in verify(session, approved, revision) if found.citation in DISTURBED]
+    ties = {
+        item.id: Tie(session.repo.commit(revision)) if revision else tie_for_edit(session, item.commits)
+        for item in disturbed
+    }
+    return {key: tie for key, tie in ties.items() if tie.commit}
 
 
 def set_aside(session: Session, captures: Sequence[Capture], editor: str) -> None:

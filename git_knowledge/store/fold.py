@@ -137,6 +137,9 @@ def _proposal_facts(proposals: list[Json]) -> Json:
 def _add_citations(state: State, standing: Events, texts: Mapping[str, Json], own: Mapping[str, str]) -> None:
     for name, event in standing.items():
         kind, commit, base, blobs = event["type"], event.get("commit"), event.get("base"), event.get("blobs", {})
+        if kind == "supersede" and not event.get("successor"):
+            # A retirement belongs to its branch just as an edit does.
+            kind = "edit"
         if kind in ("propose", "relink", "recite") or (kind == "edit" and (commit or base)):
             evidence = known_evidence(texts.get(event.get("evidence", ""), {}))
             replaces, clears = event.get("replaces", []), event.get("clears", [])

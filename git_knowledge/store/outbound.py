@@ -123,7 +123,7 @@ def _rewritten_into(events: Events, rewrite: str) -> dict[str, bool]:
             earlier = {item: guessed for item in events[name].get("replaces", ()) if item not in found}
             found |= earlier
             waiting += earlier.items()
-    return {name: found[name] for name in of_type(events, "propose", "relink", "edit") if name in found}
+    return {name: found[name] for name in of_type(events, "propose", "relink", "edit", "supersede") if name in found}
 
 
 def _standing_wordings(subject: str, going: Decoded, there: Destination) -> tuple[list[str], set[str | None]]:

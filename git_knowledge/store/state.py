@@ -22,7 +22,10 @@ LIMIT = "a limit"
 
 
 class Anchor(NamedTuple):
-    """What ties a capture to a commit: a propose, relink or recite with its evidence, or an edit made on a branch."""
+    """What ties a capture to a commit: a propose, relink or recite with its evidence, or an edit made on a branch.
+
+    A retirement on a branch has the type "edit" too.
+    """
 
     event: str
     type: str

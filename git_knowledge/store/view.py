@@ -50,7 +50,7 @@ EVERYWHERE = Viewpoint()
 
 
 def as_of(state: State, viewpoint: Viewpoint) -> State:
-    """The state without the edits and approvals that belong to other branches, or that a revert here took back."""
+    """The state without the edits and verdicts that belong to other branches, or that a revert here took back."""
     if not state.differs_by_branch:
         return state
 
@@ -60,12 +60,18 @@ def as_of(state: State, viewpoint: Viewpoint) -> State:
     withdrawn = {event for flag in state.withdrawals if viewpoint.in_force(flag) for event in flag.events}
     verdicts = [item for item in state.verdicts if item.event not in withdrawn or is_written(item)]
     tied = {anchor.event for anchor in state.anchors if anchor.type == "edit"}
-    edits = of_type(verdicts, "edit")
-    here = [
-        edit
-        for edit in edits
-        if edit.event not in tied or any(map(viewpoint.in_force, state.with_rewrites([edit.event]))) or is_written(edit)
+
+    def is_here(verdict: Verdict) -> bool:
+        return verdict.event not in tied or any(map(viewpoint.in_force, state.with_rewrites([verdict.event])))
+
+    # What was retired on a branch is rejected wherever that branch has arrived.
+    verdicts = [
+        item._replace(type="reject") if item.type == "supersede" and item.event in tied else item
+        for item in verdicts
+        if item.type != "supersede" or is_here(item)
     ]
+    edits = of_type(verdicts, "edit")
+    here = [edit for edit in edits if is_here(edit) or is_written(edit)]
     # A branch keeps the wording that it wrote, until a merge brings it the one that was written meanwhile.
     if own := [edit for edit in latest(here) if edit.event in tied and is_written(edit)]:
         here = [edit for edit in here if edit.event in own[-1].after or is_written(edit)]

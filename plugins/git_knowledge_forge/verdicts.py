@@ -69,7 +69,7 @@ class _Judge:
         self._project, self._forge, self._receipt = project, forge, receipt
         self._revisions = revisions
         commits = project.revisions(*revisions, merges=True) if revisions else []
-        #: Approving what the branch disturbs vouches for the code there, not for what is checked out.
+        #: A verdict on what the branch disturbs is about the code there, not about what is checked out.
         self._tip = commits[-1] if commits else None
         self._extracted = False
 
@@ -86,7 +86,7 @@ class _Judge:
         if order.verdict == "approve":
             self._project.approve([capture], by=by, write=False, revision=self._tip)
         else:
-            self._project.reject([capture], by=by)
+            self._project.reject([capture], by=by, revision=self._tip)
         return replace(ruling, id=capture.id)
 
     def _capture(self, comment: Comment, order: Order) -> Capture:

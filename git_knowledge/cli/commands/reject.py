@@ -1,6 +1,7 @@
 """Reject captures. They stay in the record, so that the same knowledge is not proposed again.
 
-Of an approved capture that was edited, only the new wording is rejected.
+Of an approved capture that was edited, only the new wording is rejected. One whose lines this branch has changed
+stands on other branches until the merge.
 At a terminal it asks first, if a range or a filter takes several.
 """
 

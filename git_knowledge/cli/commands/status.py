@@ -115,10 +115,10 @@ def _due_steps(
         (unread, "git knowledge extract", f"read this branch's {count(unread, 'commit')}"),
         (waiting + changed, "git knowledge review", f"go through {count(waiting + changed, 'capture')}{stale}"),
         (to_confirm, "git knowledge approve ID", f"confirm {_listed(to_confirm)}"),
-        (unwritten, "git knowledge apply", f"write {count(len(unwritten), 'file')}"),
+        (unwritten, "git knowledge apply", f"update {count(len(unwritten), 'file')}"),
         (any(not item.holding for item in drift), "git knowledge approve ID", "write a deleted capture again"),
         (drift, "git knowledge apply --adopt", "take the drift into the record"),
-        (to_commit, "git add, git commit", f"keep {count(len(to_commit), 'file')} of approved knowledge"),
+        (to_commit, "git add, git commit", f"keep what approval did to {count(len(to_commit), 'file')}"),
         (to_publish, "git knowledge push", f"publish changes to {count(len(to_publish), 'capture')}"),
     ]
     return [(command, purpose) for needed, command, purpose in steps if needed]

@@ -46,13 +46,15 @@ def stranded(session: Session, ids: Sequence[str]) -> list[str]:
 
 
 def uncommitted(session: Session, found: Survey) -> list[str]:
-    """The files that hold captures and differ from HEAD."""
-    held = {entry.holding.path for entries in found.entries.values() for entry in entries if entry.holding}
-    if not held or not session.repo.root:
+    """The files that hold captures and differ from HEAD, and those of ours that were deleted."""
+    if not session.repo.root or not (found.entries and session.store.index.has_any()):
         return []
-    files_and_folders = tuple(f"{path}/" for path in uncommitted_paths(session.repo.git))
-    paths = set(map(session.files().real_path, held))
-    return sorted(path for path in paths if f"{path}/".startswith(files_and_folders))
+    held = {entry.holding.path for entries in found.entries.values() for entry in entries if entry.holding}
+    files, changed = session.files(), list(uncommitted_paths(session.repo.git))
+    files_and_folders = tuple(f"{path}/" for path in changed)
+    deleted = [path for path in changed if path.startswith(session.outputs.own_paths) and not files.exists(path)]
+    written = [path for path in set(map(files.real_path, held)) if f"{path}/".startswith(files_and_folders)]
+    return sorted([*written, *([] if found.drift else deleted)])
 
 
 def untold(session: Session) -> list[str]:

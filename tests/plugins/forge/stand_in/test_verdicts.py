@@ -87,6 +87,26 @@ def test_a_team_can_turn_verdicts_off(repo, github, capture):
     assert "/knowledge" not in github.ours()[0]
 
 
+def test_rejecting_what_a_branch_disturbs_waits_for_the_merge(repo, origin, github):
+    repo.commit("Upload", {"upload.py": "def upload(store):\n    store.put_manifest()\n    store.put_chunks()\n"})
+    capture = repo.add(MANIFEST, "--cite", "upload.py:1-3")
+    repo.run("approve", capture, "--no-write")
+    repo.git("switch", "--quiet", "--create", "uploads")
+    repo.commit("Drop", {"upload.py": "pass\n"})
+    repo.git("push", "--quiet", "origin", "main", "uploads")
+    repo.git("switch", "--quiet", "main")
+    repo.run("report", "--post", *github.flags, "--pr", "1", "main..uploads")
+
+    github.say("writer", f"/knowledge reject {capture}")
+    assert review(repo, github) == [""]
+    repo.run("report", "--fail-on", "disturbed", "main..uploads")
+    assert origin.json("show", capture)["status"] == "approved"
+    repo.git("merge", "--squash", "uploads")
+    repo.commit("Drop (#1)")
+    repo.run("pull")
+    assert repo.json("show", capture)["status"] == "rejected"
+
+
 def test_approving_what_a_branch_disturbs_reconfirms_it_there(repo, origin, github):
     repo.commit("Upload", {"upload.py": "def upload(store):\n    store.put_manifest()\n    store.put_chunks()\n"})
     capture = repo.add(MANIFEST, "--kind", "risk", "--cite", "upload.py:1-3")
