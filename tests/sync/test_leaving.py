@@ -1,7 +1,5 @@
 """What leaves the clone, and for which address."""
 
-import shutil
-
 import pytest
 
 from git_knowledge.git.repository import Repository

@@ -476,3 +476,12 @@ def test_what_a_pull_worked_out_by_itself_is_no_step_for_a_person(team):
     assert "git knowledge push" not in one.run("status").out
     one.run("approve", one.captures()[0]["id"], "--no-write")
     assert "git knowledge push" in one.run("status").out
+
+
+def test_a_check_does_not_pass_for_want_of_the_teams_knowledge(team):
+    one = team.member("one")
+    one.git("switch", "-qc", "topic")
+    one.commit()
+    assert "git knowledge pull" in one.run("report", "--fail-on", "disturbed", status=1).err
+    one.run("pull")
+    one.run("report", "--fail-on", "disturbed")

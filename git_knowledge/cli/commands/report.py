@@ -8,12 +8,13 @@ from __future__ import annotations
 from argparse import Action, ArgumentParser, Namespace
 
 from git_knowledge.cli.parsers import add_plugin_flags, run_offered
-from git_knowledge.errors import UsageError
+from git_knowledge.errors import KnowledgeError, UsageError
 from git_knowledge.git.diffs import uncommitted_paths
 from git_knowledge.model.command import Command
 from git_knowledge.report.advice import disturbs_heading, undoes_heading
 from git_knowledge.report.build import build_report
 from git_knowledge.report.model import Report
+from git_knowledge.session.remotes import never_fetched
 from git_knowledge.session.session import Session
 from git_knowledge.sharing.sync.catch_up import catch_up
 from git_knowledge.store.catalog import Filter
@@ -106,6 +107,10 @@ def _show(session: Session, report: Report, form: str, args: Namespace) -> None:
 
 
 def _check(session: Session, report: Report, fail_on: list[str]) -> int:
+    if "disturbed" in fail_on and never_fetched(session) and not session.store.refs_at_opening:
+        raise KnowledgeError(
+            "cannot tell what is disturbed without the team's knowledge", "run `git knowledge pull` first"
+        )
     failures = [disturbs_heading(report)] if report.disturbs and "disturbed" in fail_on else []
     failures += [undoes_heading(report)] if report.undoes and "undone" in fail_on else []
     for failure in failures:
