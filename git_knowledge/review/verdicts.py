@@ -44,7 +44,7 @@ def on_other_branches(change: Changeset, here: State) -> set[str]:
 def reject(session: Session, captures: Sequence[Capture], *, by: str = "", revision: str | None = None) -> None:
     """Rejects captures. For an edit of an approved capture, only the new wording is rejected.
 
-    One whose lines this branch, or the `revision`, has changed is still true elsewhere, so it is retired only with that.
+    One whose lines this branch, or the `revision`, has changed still holds elsewhere, so it is retired only with that.
     """
     ties = _retired_with(session, captures, revision)
     with session.change("reject") as change:

@@ -98,3 +98,16 @@ def test_a_document_says_it_once_and_agents_are_pointed_to_it(repo):
     assert (text.count("bans clients that try more"), text.count("\n## "), "retry(chunk" in text) == (1, 1, True)
     assert ".claude/docs/" in repo.read(pointer)
     assert repo.json("apply", "--check")["drift"] == []
+
+
+def test_status_asks_to_correct_what_was_written_for_a_file_since_renamed(repo):
+    repo.commit("Upload", {"upload.py": "def upload(store):\n    store.put_manifest()\n    store.put_chunks()\n"})
+    key = repo.add("Write the manifest first, because the sweeper deletes unnamed chunks.", "--cite", "upload.py:2-3")
+    repo.run("approve", key, "--yes")
+    repo.commit("Shift", {"upload.py": "import os\n" + repo.read("upload.py")})
+    assert key not in repo.run("status").out
+    repo.git("mv", "upload.py", "send.py")
+    repo.commit("Rename")
+    assert f"confirm {key}" in repo.run("status").out
+    repo.run("approve", key, "--yes")
+    assert key not in repo.run("status").out and "send.py:3-4" in repo.git("diff")

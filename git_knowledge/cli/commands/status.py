@@ -15,6 +15,7 @@ from git_knowledge.session.remotes import find_remote, has_remote, never_fetched
 from git_knowledge.session.session import Session
 from git_knowledge.sharing.doctor.attention import (
     disturbed,
+    renamed,
     stranded,
     uncommitted,
     unread_commits,
@@ -55,6 +56,8 @@ def run(session: Session, args: Namespace) -> None:
         show_fact(console, "Agents", f"not told until the files are in {where}: {_listed(ids)}")
     if ids := waiting["proposed_places"]:
         show_fact(console, "Places", f"proposed for approved captures, and added if you approve again: {_listed(ids)}")
+    if moved := renamed(session):
+        show_fact(console, "Renamed", f"written under a file's old name, until you approve again: {_listed(moved)}")
     for item in found.drift:
         show_fact(console, "Drift", f"{item.describe()}; adopting {item.effect}")
     faults = list(check_settings(session))
@@ -69,7 +72,7 @@ def run(session: Session, args: Namespace) -> None:
             counts,
             found,
             unwritten=[] if left_to_team else plan.paths,
-            to_confirm=[*lost, *waiting["proposed_places"]],
+            to_confirm=[*lost, *waiting["proposed_places"], *moved],
             to_publish=outgoing.news if outgoing and has_runner(session.repo) else sharing["unpublished"],
             is_faulty=bool(faults or found.failures),
         )

@@ -61,16 +61,23 @@ def run(session: Session, args: Namespace) -> None:
         console.out(("yellow", holding.capture or ""), " ", ("dim", defused(f"written in {one_line(holding.path)}")))
         paragraph(console, holding.statement, indent=4)
         console.out()
-    # What nobody has approved, and is about other lines, must not push the answer off the screen.
-    later = [item for item in found if answers and not item.capture.approver and not cites(item, place)]
-    _show_captures(session, [item for item in found if item not in later], place)
+    # What is about other lines, or is unapproved and about no lines, must not push the answer off the screen.
+    elsewhere = [item for item in found if place.spans and nearest(item, place) and not cites(item, place)]
+    rest = [item for item in found if item not in elsewhere]
+    later = [item for item in rest if answers and not item.capture.approver and not cites(item, place)]
+    _show_captures(session, [item for item in rest if item not in later], place)
     if answers:
-        if len(later) < len(found):
+        if len(later) < len(rest):
             console.out()
         _show_history(console, answers, args.place)
     if later:
         console.out()
         _show_captures(session, later, place)
+    if elsewhere:
+        if rest or answers:
+            console.out()
+        console.out(("bold", "About other lines:"))
+        _show_captures(session, elsewhere, place)
     if not (found or answers or written):
         _explain_silence(session, place, args.place)
 

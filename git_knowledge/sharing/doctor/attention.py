@@ -82,3 +82,14 @@ def with_proposed_places(session: Session) -> list[str]:
     index = session.store.index
     ids = index.column("select id from captures where approved and reproposed order by id")
     return [capture.id for capture in session.catalog.by_ids(ids) if capture.proposed_places]
+
+
+def renamed(session: Session) -> list[str]:
+    """The written captures whose cited file was renamed. Rule files and fresh clones still go by its old name."""
+    if not session.head or not session.catalog.counts().get("approved"):
+        return []
+    moved = session.catalog.by_ids(citations_at_head(session, session.head).found(("moved",)))
+    written = [capture for capture in moved if capture.status == "approved" and capture.targets and capture.applies]
+    paths = {item.path for capture in written for item in capture.evidence if item.path}
+    gone = {path for path in paths if not session.repo.read(f"{session.head}:{path}")}
+    return [capture.id for capture in written if any(item.path in gone for item in capture.evidence)]
