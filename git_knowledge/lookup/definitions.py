@@ -29,7 +29,7 @@ def _starts(lines: Sequence[str], name: str) -> list[int]:
     shapes = (
         rf"\s*#?(?:[\w()]+ ){{0,5}}(?:{_KEYWORDS})\*? (?:\([^()]*\) |\w+[.:])?{name}(?![\w$])",
         rf"(?!\s*(?:{_STATEMENTS})\b)(?:\s*\w[\w<>\[\],:*&? ]*[ *&:]|){name}(?:<.*>)?\([^;]*$|\s*{name}\(.*\{{$",
-        rf"\s*(?:\w+ ){{0,4}}{name}\s*(?::|=(?!=))",
+        rf"\s*(?:\w+ ){{0,4}}(?:[\w.]+\.(?={name}\s*= *(?:async )?(?:function|\())|){name}\s*(?::|=(?!=))",
     )
     naming = [index for index, line in enumerate(lines) if re.search(name, line)]
     for shape in shapes:

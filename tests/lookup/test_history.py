@@ -101,6 +101,7 @@ def test_a_partial_clone_fetches_nothing(kiln, reasoned):
         ("int go(void);\nstatic int *go(void)\n{\n\tgo();\nout:\n\treturn 1;\n}\nint x;", "go", (2, 7)),
         ("func (k *Kiln) Go() {\n\tx()\n}\nfunc (o Oven) Go() {\n}", "Kiln.Go", (1, 3)),
         ("go(1);\nexport const go = () => {\n  x();\n};\n", "go", (2, 4)),
+        ("app.go = function go() {\n  x();\n};\nself.go = 3;\n", "app.go", (1, 3)),
     ],
 )
 def test_a_definition_is_found_by_name(code, name, lines):

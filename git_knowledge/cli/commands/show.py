@@ -10,6 +10,8 @@ from git_knowledge.model.command import Command
 from git_knowledge.session.session import Session
 from git_knowledge.store.state import LIMIT, as_wording
 
+_ACTIONS = {"retract": "undo", "supersede": "retire"}
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="an id, or any unique prefix of one")
@@ -38,7 +40,7 @@ def run(session: Session, args: Namespace) -> None:
     if len(steps) > 1:
         console.out()
         for step in steps:
-            action = "undo" if step.type == "retract" else step.type
+            action = _ACTIONS.get(step.type, step.type)
             console.out(("dim", f"{step.at[:10]} {action:<10}{' '.join(step.by.split())}"))
 
 
