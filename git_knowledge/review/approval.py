@@ -55,10 +55,11 @@ def approve(
         session.console.confirm("Approve it with that scope?")
     plan.confirm()
     with session.change("approve") as change:
-        for approval, capture in zip(approvals, captures, strict=True):
-            _record(session, change, approval.capture, capture)
+        # These go first, so that the approval covers the lines as they now stand.
         for reconfirmed in recited.values():
             reconfirmed.record(change)
+        for approval, capture in zip(approvals, captures, strict=True):
+            _record(session, change, approval.capture, capture)
         plan.attach(change)
     plan.read_back()
     for capture in captures if NONE not in named and session.outputs.defaults() else ():
@@ -195,7 +196,7 @@ def _record(session: Session, change: Changeset, seen: Capture, capture: Capture
         make_public(session, change, seen)
         state = change.state(seen.id)
     same = (seen.status, seen.targets, seen.options) == ("approved", capture.targets, capture.options)
-    covered = len(approved_anchors(state)) == len(state.anchors) and any(item.own for item in state.approvals)
+    covered = approved_anchors(state) == state.anchors and any(item.own for item in state.approvals)
     if not same or state.status != "approved" or not covered or _has_unseen_links(state):
         fields: dict[str, Any] = {
             "targets": list(capture.targets),

@@ -15,6 +15,8 @@ from git_knowledge.store.citation_cache import CitationCache
 from git_knowledge.store.view import current_anchors
 from git_knowledge.tracking.citations.verify import DISTURBED, UNCHANGED, Verified, verify
 
+_RETIRED = ("superseded", "rejected")
+
 
 def disturbed(session: Session, status: str) -> list[Verified]:
     """The captures of a stored status whose lines are changed or gone. Only those that may be are followed."""
@@ -24,7 +26,7 @@ def disturbed(session: Session, status: str) -> list[Verified]:
     cache = CitationCache(session.store, session.head)
     doubtful = {*cache.unfollowed(), *cache.found(DISTURBED)}
     wanted = sorted(index.having(status, doubtful))
-    captures = [item for item in session.catalog.by_ids(wanted) if item.applies and item.status != "superseded"]
+    captures = [item for item in session.catalog.by_ids(wanted) if item.applies and item.status not in _RETIRED]
     return [found for found in verify(session, captures, fresh=True) if found.citation in DISTURBED]
 
 

@@ -127,7 +127,10 @@ class Session:
     @cached_property
     def catalog(self) -> Catalog:
         """The captures as they stand at HEAD."""
-        return Catalog(self.store, Revision(self.store, self.head, self._factories.tree(self, self.head, "written")))
+        rebasing = any(os.path.isdir(f"{self.repo.git_dir}/rebase-{kind}") for kind in ("merge", "apply"))
+        replaying = self.repo.resolve("REBASE_HEAD") if rebasing else None
+        tree = self._factories.tree(self, self.head, "written")
+        return Catalog(self.store, Revision(self.store, self.head, tree, replaying))
 
     def catalog_at(self, revision: str | None) -> Catalog:
         if revision is None:

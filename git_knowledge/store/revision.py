@@ -32,9 +32,11 @@ class Tree(Protocol):
 
 
 class Revision(Viewpoint):
-    def __init__(self, store: Store, commit: str | None, tree: Tree) -> None:
+    def __init__(self, store: Store, commit: str | None, tree: Tree, replaying: str | None = None) -> None:
+        """`replaying` is the commit at which a rebase has stopped. Its branch's work counts as being here already."""
         self._repo, self._index = store.repo, store.index
         self.commit = commit
+        self._tips = list(filter(None, (commit, replaying)))
         self.tree = tree
         #: The captures that were found to apply though none of their commits is an ancestor.
         self.by_tree: set[str] = set()
@@ -68,13 +70,13 @@ class Revision(Viewpoint):
         unknown = set(commits).difference(self._reached)
         if not unknown or self.commit is None:
             return
-        cached = self._index.cached("ancestor", self.commit, unknown)
+        cached = self._index.cached("ancestor", " ".join(self._tips), unknown)
         unknown -= cached.keys()
-        inside = self._repo.ancestors(unknown, [self.commit])
+        inside = self._repo.ancestors(unknown, self._tips)
         answers = {commit: "yes" if commit in inside else "no" for commit in unknown}
         # Deepening a shallow clone changes the answers.
         if not self._repo.shallow:
-            self._index.remember("ancestor", self.commit, answers)
+            self._index.remember("ancestor", " ".join(self._tips), answers)
         self._reached.update({commit: answer == "yes" for commit, answer in (cached | answers).items()})
 
     def remember(self) -> None:

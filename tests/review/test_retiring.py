@@ -48,7 +48,7 @@ def test_it_stands_on_main_until_the_branch_is_merged(people, how, amended):
     forge.git("pull", "-q", str(ann.path), "topic", how, "--no-rebase", "--no-commit")
     forge.git("commit", "-qm", "Drop uploads (#1)")
     forge.git("push", bob.git("remote", "get-url", "origin"), "main")
-    bob.git("pull")
+    assert "stale" not in bob.spawn("git", "pull").err
     assert status(bob, key) == "rejected" and bob.json("status")["drift"] == []
     assert [item["id"] for item in bob.captures("--status", "rejected")] == [key]
 

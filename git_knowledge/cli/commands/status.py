@@ -57,7 +57,11 @@ def run(session: Session, args: Namespace) -> None:
     if ids := waiting["proposed_places"]:
         show_fact(console, "Places", f"proposed for approved captures, and added if you approve again: {_listed(ids)}")
     if moved := renamed(session):
-        show_fact(console, "Renamed", f"written under a file's old name, until you approve again: {_listed(moved)}")
+        show_fact(
+            console,
+            "Moved",
+            f"written under the file that their lines have left, until you approve again: {_listed(moved)}",
+        )
     for item in found.drift:
         show_fact(console, "Drift", f"{item.describe()}; adopting {item.effect}")
     faults = list(check_settings(session))

@@ -13,7 +13,7 @@ from git_knowledge.session.default_branch import main_branch
 from git_knowledge.session.session import Session
 from git_knowledge.store.catalog import Filter
 from git_knowledge.store.state import as_wording
-from git_knowledge.tracking.citations.verify import DISTURBED, citations_at_head
+from git_knowledge.tracking.citations.verify import DISTURBED, citations_at_head, verify
 
 
 def unread_commits(session: Session) -> int:
@@ -85,11 +85,13 @@ def with_proposed_places(session: Session) -> list[str]:
 
 
 def renamed(session: Session) -> list[str]:
-    """The written captures whose cited file was renamed. Rule files and fresh clones still go by its old name."""
+    """The written captures whose lines are now in another file. Rule files and fresh clones still go by the old one."""
     if not session.head or not session.catalog.counts().get("approved"):
         return []
     moved = session.catalog.by_ids(citations_at_head(session, session.head).found(("moved",)))
     written = [capture for capture in moved if capture.status == "approved" and capture.targets and capture.applies]
-    paths = {item.path for capture in written for item in capture.evidence if item.path}
-    gone = {path for path in paths if not session.repo.read(f"{session.head}:{path}")}
-    return [capture.id for capture in written if any(item.path in gone for item in capture.evidence)]
+    return [
+        found.capture.id
+        for found in verify(session, written)
+        if any(cited.path != now.path for cited, now, _ in found.pieces())
+    ]

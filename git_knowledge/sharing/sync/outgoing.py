@@ -93,7 +93,7 @@ def build_outgoing(session: Session, remote: Remote, tips: Collection[str], *, m
 
 def _is_bookkeeping(state: State, going: Collection[str]) -> bool:
     types = {step.type for step in state.history if f"{step.event}.event" in going}
-    return bool(types) and types <= {"relink", "trace", "flag", "set-aside"}
+    return bool(types) and types <= {"relink", "recite", "trace", "flag", "set-aside"}
 
 
 def _outgoing_folders(

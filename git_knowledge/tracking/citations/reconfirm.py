@@ -23,7 +23,7 @@ class Reconfirmation(NamedTuple):
     viewpoint: Viewpoint
 
     def record(self, change: Changeset) -> None:
-        """Replaces the citations and clears the flags in force here. A private capture must be public first."""
+        """Replaces the citations and clears the flags in force here."""
         state = change.state(self.id)
         replaces = [anchor.event for anchor in current_anchors(state, self.viewpoint)]
         clears = [flag.event for flag in current_flags(state, self.viewpoint)]

@@ -13,6 +13,7 @@ from git_knowledge.session.default_branch import main_branch
 from git_knowledge.session.session import Session
 from git_knowledge.store.record import Record
 from git_knowledge.store.state import VISIBLE, State
+from git_knowledge.tracking.rewrites import reconfirmed
 from git_knowledge.tracking.rewrites.branches import Branches, cached_patch_ids
 from git_knowledge.tracking.rewrites.matching import Matcher, Stray, named_sources
 from git_knowledge.tracking.rewrites.relink import captures_on, relink
@@ -74,6 +75,7 @@ def follow_rewrites(session: Session) -> Relinked:
     retried = [strays[commit] for capture in changed for commit in lacking.get(capture, ())]
     matcher = Matcher(session, [*fresh, *_since_their_bases(session, retried, tips)])
     relinked = relink(session, [rewrite for stray in strays.values() for rewrite in matcher.rewrites(stray)])
+    unsettled = _carry_reconfirmations(session, [state.id for state in states if _was_reconfirmed(state)], trunk)
 
     new_reverts = find_reverts(repo, unseen)
     reverts = last.reverts | new_reverts
@@ -81,9 +83,22 @@ def follow_rewrites(session: Session) -> Relinked:
     touched = index.states({*changed, *relinked, *index.labelled("commit", reverted)}) if reverts else {}
     flagged = mark_reverts(session, [state for state in touched.values() if state.status in VISIBLE], reverts)
     flagged = sorted({*flagged, *follow_reverted_files(session, new_reverts)})
+    waiting = sorted({*lacking, *unsettled})
     with index.writing():
-        index.set_meta("rewrites", json.dumps(vars(_Searched(record, tips, trunk, boundary, sorted(lacking), reverts))))
+        index.set_meta("rewrites", json.dumps(vars(_Searched(record, tips, trunk, boundary, waiting, reverts))))
     return Relinked(relinked, flagged)
+
+
+def _carry_reconfirmations(session: Session, ids: Collection[str], trunk: str) -> set[str]:
+    """Brings them to the default branch and to HEAD. Returns the captures with one that the former still lacked."""
+    index = session.store.index
+    lacking = reconfirmed.loose(session, list(index.states(ids).values()), trunk)
+    reconfirmed.carry(session, lacking, trunk)
+    unsettled = {state.id for state, _ in lacking}
+    if unsettled and session.head and session.head != trunk:
+        states = list(index.states(unsettled).values())
+        reconfirmed.carry(session, reconfirmed.loose(session, states, session.head), session.head)
+    return unsettled
 
 
 def flag_if_reverted(session: Session, ids: Collection[str]) -> list[str]:
@@ -103,6 +118,10 @@ def _changed_since(session: Session, old: str | None, new: str) -> list[str]:
     if old is None or not session.repo.present([old]):
         return store.index.public_ids()
     return [subject for subject, _ in Record(store.objects, new).changed_since(store.objects.tree_of(old))]
+
+
+def _was_reconfirmed(state: State) -> bool:
+    return bool(state.approvals) and any(anchor.type == "recite" for anchor in state.anchors)
 
 
 def _not_landed(state: State, landed: Collection[str]) -> set[str]:
