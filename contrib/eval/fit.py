@@ -311,21 +311,20 @@ def report(name: str, counts: Counter[str]) -> None:
 
 
 def weights_text(ranker: Ranker, projects: int) -> str:
-    lines = [
-        f"# Written by contrib/eval/fit.py from model-labelled commits of {projects} projects. Weights are log odds.",
-    ]
-    tables = ranker._asdict()
-    tables |= {f"kinds.{kind}": model for kind, model in tables.pop("kinds").items()}
-    for table, model in tables.items():
-        lines += ["", f"[{table}]", *(f"{json.dumps(name)} = {weight + 0.0}" for name, weight in model.weights.items())]
-    return "\n".join(lines) + "\n"
+    def table(model: Model) -> dict[str, float]:
+        return {name: weight + 0.0 for name, weight in model.weights.items()}
+
+    about = f"Written by contrib/eval/fit.py from model-labelled commits of {projects} projects. Weights are log odds."
+    tables = {name: table(model) for name, model in ranker._asdict().items() if name != "kinds"}
+    kinds = {kind: table(model) for kind, model in ranker.kinds.items()}
+    return json.dumps({"about": about, **tables, "kinds": kinds}, indent=1) + "\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repos", type=Path, help="folder of clones, each named OWNER+NAME")
     parser.add_argument("--folds", type=int, default=10, help="groups of projects to leave out in turn")
-    parser.add_argument("--write", action="store_true", help="replace the plugin's weights.toml")
+    parser.add_argument("--write", action="store_true", help="replace the plugin's weights.json")
     parser.add_argument("-v", "--verbose", action="store_true", help="give each project's figures")
     args = parser.parse_args()
 

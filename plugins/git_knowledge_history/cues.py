@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
+
+from git_knowledge_history.cue_groups import CUE_GROUPS
 
 _PUNCTUATION = rb'!"#$%&()*+,/:;<=>?@[\]^`{|}~'
 _SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
@@ -59,9 +59,8 @@ class _Table(NamedTuple):
 
 @cache
 def _cue_table() -> _Table:
-    groups = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
     table = _Table({}, {})
-    for group, entries in groups.items():
+    for group, entries in CUE_GROUPS.items():
         for entry in entries.split(","):
             first, *rest = entry.replace(_START, f"{_START} ").split()
             if rest:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import tomllib
+import json
 from collections.abc import Mapping
 from functools import cache
 from itertools import repeat
@@ -15,7 +15,8 @@ from git_knowledge_history.features import Features
 
 #: The default for `--threshold`. docs/measurements.md shows what others give.
 THRESHOLD = 0.55
-WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
+#: JSON, because every hook reads it, and TOML takes twenty times as long.
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 
 class Model(NamedTuple):
@@ -45,7 +46,8 @@ class Ranker(NamedTuple):
 
 @cache
 def shipped_ranker() -> Ranker:
-    data = tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    data = json.loads(WEIGHTS_FILE.read_bytes())
+    del data["about"]
     kinds = {kind: Model(weights) for kind, weights in data.pop("kinds").items()}
     return Ranker(**{name: Model(weights) for name, weights in data.items()}, kinds=kinds)
 
