@@ -20,6 +20,7 @@ from git_knowledge.project import Project
 from git_knowledge.session.settings import Setting
 from git_knowledge.store.catalog import Filter
 from git_knowledge.text.encoding import decode_text
+from git_knowledge.text.patterns import lazy_pattern
 from git_knowledge.text.plain import count, is_ours, letters, marked_ids, marker, one_line, slug
 
 # Every plugin imports this module, and a hook needs few of these. So each is imported when it is first asked for.
@@ -201,6 +202,7 @@ __all__ = [
     "is_variant",
     "joined_lists",
     "kind_for",
+    "lazy_pattern",
     "letters",
     "list_marker",
     "markdown_prose",

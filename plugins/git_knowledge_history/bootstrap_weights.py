@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from math import log1p
 
-from git_knowledge.api import Commit, Proposal
+from git_knowledge.api import Commit, Proposal, lazy_pattern
 from git_knowledge_history.candidates import ScoredPassage
 from git_knowledge_history.features import Features
 from git_knowledge_history.files import file_type
@@ -35,25 +35,25 @@ _OF_CUE = {
     "reader": -0.3,
     "interface": -0.3,
 }
-_DANGLES = re.compile(
+_DANGLES = lazy_pattern(
     r"\b(?:above|below|the following|as follows|aforementioned|th(?:is|at) (?:case|point|step|section|example|option)"
     r"|the (?:latter|former|first|second|other|next) (?:one|case|step|option)|(?:In|in) the example)\b"
     r"|\(\d\)|\b(?:[Ss]tep|[Cc]ase|[Pp]oint|For|Approach|Option) [\dA-D]\b|: 1\. "
 )
-_RUNS_ON = re.compile(r"[a-z]{3}\. [a-z]+ |^[^.]{150,}$")
-_SIDE_FOLDER = re.compile(
+_RUNS_ON = lazy_pattern(r"[a-z]{3}\. [a-z]+ |^[^.]{150,}$")
+_SIDE_FOLDER = lazy_pattern(
     r"(?:^|/)(?:examples?|samples?|demos?|bench\w*|playground|plans?|archived?|tests?)/|tutorial|hello"
 )
 # Skills and prompts, which agents read when they need them.
-_INSTRUCTIONS = re.compile(r"(?:^|/)SKILL\.md$|(?:^|/)\.(?:claude|cursor|agents)/")
-_BLURB = re.compile(
+_INSTRUCTIONS = lazy_pattern(r"(?:^|/)SKILL\.md$|(?:^|/)\.(?:claude|cursor|agents)/")
+_BLURB = lazy_pattern(
     r"^(?:[\w`.-]+ ){1,3}(?:is an?|--?) (?:[\w,-]+ ){0,4}(?:package|module|library|framework|tool|program|examples?)\b"
 )
 # What a framework's generator or a manual tells its user is not the project's own knowledge.
-_TO_THE_USER = re.compile(
+_TO_THE_USER = lazy_pattern(
     r"\b[Yy]our (?:\w+ )?(?:app|application|project|database|secret|tests?)\b|\bthe \w+ [Gg]uide\b"
 )
-_OLD_NEWS = re.compile(r"upgrad|migrat(?:ion|ing)[\w-]*\.(?:md|rst)", re.IGNORECASE)
+_OLD_NEWS = lazy_pattern(r"upgrad|migrat(?:ion|ing)[\w-]*\.(?:md|rst)", re.IGNORECASE)
 # A message is about today's code if it gives a constraint or a choice, in the present tense.
 _OF_CUE_IN_MESSAGE = {
     "deliberate": 0.6,
@@ -102,13 +102,13 @@ _IN_MESSAGE = {
     "says_what_is_not_so": (0.3, r"\b(?:(?:does|do|is|are) not|(?:does|do|is|ca|wo)n't|cannot|has no|never)\b"),
     "outside_constraint": (0.5, r"^(?:On|Some|Under|Older|Newer)\b|\bRFC|\bspec\b"),
 }
-_NO_CONSTRAINT = re.compile(
+_NO_CONSTRAINT = lazy_pattern(
     r"\b(?:refactor\w*|renam\w+|mov(?:e|ing)|extract|clean ?up|simplif\w+|reorgani\w+|split|unused|dead|docs?|typo"
     r"|release|prepare|bump|rewrite|introduce|feat|add|allow|support|implement|expose|provide)\b",
     re.IGNORECASE,
 )
 _WHAT_WENT_WRONG = frozenset({"harm", "failure", "inability", "compatibility", "platform", "cost", "concurrency"})
-_NO_LESSON = re.compile(
+_NO_LESSON = lazy_pattern(
     r"\b(?:re-?land\w*|re-?appl\w+|re-?add\w*|for now|temporar\w+|accident\w*|mistake|investigat\w+|until|later"
     r"|release|not (?:needed|necessary|ready)|no longer|any ?more|(?:is|was|been) fixed|wrong branch)\b|^Revert ",
     re.IGNORECASE,

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from git_knowledge.api import Commit
+from git_knowledge.api import Commit, lazy_pattern
 
-_HOUSEKEEPER = re.compile(
+_HOUSEKEEPER = lazy_pattern(
     r"dependabot|renovate|pre-commit-ci|weblate|transifex|crowdin|greenkeeper|snyk|github-actions|semantic-release"
 )
-_BOT = re.compile(r"\bbot\b")
-_CODING_AGENT = re.compile(r"copilot|claude|codex|devin|cursor|jules|gemini|openhands|aider")
-_CO_AUTHOR = re.compile(r"^co-authored-by: ([^<\n]*)", re.MULTILINE)
+_BOT = lazy_pattern(r"\bbot\b")
+_CODING_AGENT = lazy_pattern(r"copilot|claude|codex|devin|cursor|jules|gemini|openhands|aider")
+_CO_AUTHOR = lazy_pattern(r"^co-authored-by: ([^<\n]*)", re.MULTILINE)
 
 
 def is_by_bot(commit: Commit) -> bool:

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import chain
 from math import fsum, inf, log, sqrt
 
-from git_knowledge.api import is_forbidden, is_variant
+from git_knowledge.api import is_forbidden, is_variant, lazy_pattern
 from git_knowledge_history.cues import single_word_cues
 from git_knowledge_history.features import THEMES, Features, describe, describe_sort, topic_words
 from git_knowledge_history.paragraphs import GLANCE
@@ -27,7 +27,7 @@ _LICENCE = (
     r"Copyright (?:\(|©|\d)|SPDX-|[Ll]icensed (?:under|to)|WARRANT|[Ww]arrant(?:y|ies)|(?:the|this|Public) Licen[sc]e"
     r"|free software|Permission is hereby|copyright notice|Redistribution"
 )
-_CODE = re.compile(r"[{}]$|\) ?[{;]|\) ?(?:=>|->|#=>)| [=!]= .{0,80} [=!]= |^[\w.\[\]]+ [:+]?= ")
+_CODE = lazy_pattern(r"[{}]$|\) ?[{;]|\) ?(?:=>|->|#=>)| [=!]= .{0,80} [=!]= |^[\w.\[\]]+ [:+]?= ")
 _NOTHING = Selection([])
 
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from git_knowledge.api import Change, Commit, Evidence, Hunk
+from git_knowledge.api import Change, Commit, Evidence, Hunk, lazy_pattern
 from git_knowledge_history.features import name_words
 from git_knowledge_history.files import file_type
 
-_NUMBER = re.compile(r"[0-9][0-9]+")
+_NUMBER = lazy_pattern(r"[0-9][0-9]+")
 _MOST_LINES = 15
 _SURVIVING_SHARE = 0.8
 _MOST_FILES, _MOST_HUNKS, _ENOUGH_PLACES = 20, 8, 12

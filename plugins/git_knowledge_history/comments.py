@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from git_knowledge.api import lazy_pattern
 from git_knowledge_history.files import Syntax
 
 _QUOTES = ('"""', "'''")
-_DOCSTRING_START = re.compile(r"""(?:@\w*doc )?[rRuU]?("{3}|'{3})""")
-_PROSE_LINE = re.compile(r"(?:[A-Za-z][\w'-]*[,.]? ){5}")
-_STATEMENT = re.compile(r"(?:def|class|if|elif|for|return|assert|import|from|with|raise) .*[:)\]]$|[\w.]+ = |#")
+_DOCSTRING_START = lazy_pattern(r"""(?:@\w*doc )?[rRuU]?("{3}|'{3})""")
+_PROSE_LINE = lazy_pattern(r"(?:[A-Za-z][\w'-]*[,.]? ){5}")
+_STATEMENT = lazy_pattern(r"(?:def|class|if|elif|for|return|assert|import|from|with|raise) .*[:)\]]$|[\w.]+ = |#")
 _DOC_MARKERS = ("///", "//!", "/**", "/*!", "-- |", "#:")
 
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from git_knowledge.api import lazy_pattern
 from git_knowledge_history.cue_groups import CUE_GROUPS
 
 _PUNCTUATION = rb'!"#$%&()*+,/:;<=>?@[\]^`{|}~'
 _SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
-_QUOTED_CODE = re.compile(r"`[^`]{1,200}`|https?://\S+")
+_QUOTED_CODE = lazy_pattern(r"`[^`]{1,200}`|https?://\S+")
 _START = "^"
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
+
+from git_knowledge.api import lazy_pattern
 
 _MODIFIERS = (
     r"pub(?:\(\w+\))?|export|default|async|static|public|private|protected|internal|final|abstract|override|unsafe"
@@ -11,13 +12,13 @@ _MODIFIERS = (
 )
 _KEYWORDS = r"def|defp|class|fn|fun|function|func(?: \([^()]{1,80}\))?|struct|enum|trait|interface|type|module|sub"
 _STATEMENTS = "return|else|if|new|throw|await|case|yield|raise|assert|go|defer|not|and|or|for|while|with|elif|let|match"
-_DEFINITION = re.compile(
+_DEFINITION = lazy_pattern(
     rf"\s*(?:(?:{_MODIFIERS}) ){{0,5}}(?:(?:{_KEYWORDS}) (?:self\.)?(\w+)"
     # In C and its kin a function starts with its type, not a keyword.
     rf"|(?!(?:{_STATEMENTS})\b)[\w<>\[\],:]+ [\w<>\[\], *&]{{0,60}}?\b(\w+)\((?:[^;]*[,{{)]|)$)"
 )
-_VARIABLE = re.compile(r"\s*(?:[\w<>\[\]()]+ ){0,4}?(\w{3,})\??(?:: | = |[;,]$|\()")
-_CONDITION = re.compile(r"\s*(?:\} *)?(?:(?:else +|els?)?if|unless|case|when|except|catch|rescue)\b")
+_VARIABLE = lazy_pattern(r"\s*(?:[\w<>\[\]()]+ ){0,4}?(\w{3,})\??(?:: | = |[;,]$|\()")
+_CONDITION = lazy_pattern(r"\s*(?:\} *)?(?:(?:else +|els?)?if|unless|case|when|except|catch|rescue)\b")
 _LONGEST_LINE = 200
 _GUARDED_LINES = 6
 _LOOK_BACK = 200

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 from math import log
 
-from git_knowledge.api import FUNCTION_WORDS, Commit
+from git_knowledge.api import FUNCTION_WORDS, Commit, lazy_pattern
 from git_knowledge_history.cues import words_of
 from git_knowledge_history.passages import ProsePassage
 from git_knowledge_history.selection import Selection, refers_back
@@ -18,7 +17,7 @@ Features = dict[str, float]
 # No labelled commit is larger, so the weights say nothing of sizes beyond it.
 _LARGE_COMMIT = 400
 _USUAL_COMMIT = 30
-_DECISION_HEADING = re.compile(r"(?:\d\. )?(?:the )?decision(?: outcome)?")
+_DECISION_HEADING = lazy_pattern(r"(?:\d\. )?(?:the )?decision(?: outcome)?")
 #: The first cue of a theme tells more than each further one, so a theme is a feature too.
 THEMES = {
     cue: theme
@@ -36,28 +35,28 @@ _CHANGE = frozenset(("this_change", "change_verb"))
 _NARRATION = _CHANGE | {"tidying", "test_step", "interface", "todo"}
 _TALK = frozenset(("talk", "test_report"))
 _PLAIN_LENGTH = 180
-_NAME = re.compile(r"`[^`]{1,200}`|_\w+|\(\)|::\w+|[A-Z](?<=[a-z].)\w*|--\w")
-_VERSION = re.compile(r"\.(?<=\d.)\d")
-_REFERENCE = re.compile(r"#\d\d")
-_COMMIT_ID = re.compile(r"[0-9](?<![g-z_].)[0-9a-f]{6}")
-_THIRD_PERSON = re.compile(r"[A-Z][a-z]+[^su']s (?:the|a|an|all|that|whether|if|`)")
-_SYMBOLS = re.compile(r"[=(){}\[\];<>|$\\→]")
-_NAME_PARTS = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
+_NAME = lazy_pattern(r"`[^`]{1,200}`|_\w+|\(\)|::\w+|[A-Z](?<=[a-z].)\w*|--\w")
+_VERSION = lazy_pattern(r"\.(?<=\d.)\d")
+_REFERENCE = lazy_pattern(r"#\d\d")
+_COMMIT_ID = lazy_pattern(r"[0-9](?<![g-z_].)[0-9a-f]{6}")
+_THIRD_PERSON = lazy_pattern(r"[A-Z][a-z]+[^su']s (?:the|a|an|all|that|whether|if|`)")
+_SYMBOLS = lazy_pattern(r"[=(){}\[\];<>|$\\→]")
+_NAME_PARTS = lazy_pattern(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}")
 _ONLY_LETTERS = bytes(byte if bytes([byte]).isalpha() else ord(" ") for byte in range(256))
-_SIDE_FOLDER = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|tutorials?|\w*bench\w*|plans?)/")
+_SIDE_FOLDER = lazy_pattern(r"(?:^|/)(?:examples?|samples?|demos?|tutorials?|\w*bench\w*|plans?)/")
 _HEADINGS = (
     (
         "why",
-        re.compile(r"motivation|why|problem|cause|background|context|rationale|decision|caveat|gotcha|pitfall|limit"),
+        lazy_pattern(r"motivation|why|problem|cause|background|context|rationale|decision|caveat|gotcha|pitfall|limit"),
     ),
-    ("what", re.compile(r"change|modification|result|test|verif|valid|check|usage|example|arg|param|return|raise")),
+    ("what", lazy_pattern(r"change|modification|result|test|verif|valid|check|usage|example|arg|param|return|raise")),
 )
 _SUBJECTS = (
-    ("docs", re.compile(r"\b(?:docs?|documentation|readme|typos?|comments?|guide)\b")),
-    ("tests", re.compile(r"\btests?\b")),
-    ("fix", re.compile(r"\b(?:fix(?:e[sd])?|avoid|prevent|don't|do not|revert|disable|workaround)\b")),
-    ("feature", re.compile(r"\b(?:feat|add|implement|introduce|support)\b")),
-    ("chore", re.compile(r"\b(?:refactor|chore|move|rename|extract|clean ?up|bump|release|remove|drop)\b")),
+    ("docs", lazy_pattern(r"\b(?:docs?|documentation|readme|typos?|comments?|guide)\b")),
+    ("tests", lazy_pattern(r"\btests?\b")),
+    ("fix", lazy_pattern(r"\b(?:fix(?:e[sd])?|avoid|prevent|don't|do not|revert|disable|workaround)\b")),
+    ("feature", lazy_pattern(r"\b(?:feat|add|implement|introduce|support)\b")),
+    ("chore", lazy_pattern(r"\b(?:refactor|chore|move|rename|extract|clean ?up|bump|release|remove|drop)\b")),
 )
 
 

@@ -6,6 +6,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from git_knowledge.api import lazy_pattern
+
 
 class Syntax(NamedTuple):
     """How a language marks its comments."""
@@ -61,13 +63,15 @@ _BY_EXTENSION = {
     for extension in extensions.split()
 }
 _PROSE_EXTENSIONS = ("md", "mdx", "mdc", "markdown", "rst", "adoc", "asciidoc", "txt")
-_HASH_CONFIG_NAME = re.compile(
+_HASH_CONFIG_NAME = lazy_pattern(
     r"(?:gnu)?makefile|(?:docker|container|just|rake|gem|pod|brew|vagrant|proc|caddy)file|cmakelists\.txt|meson\.build"
     r"|build$|workspace$|codeowners|kconfig|(?:requirements|constraints)[\w-]*\.txt|\.\w+(?:ignore|attributes|rc|config)$"
 )
-_SLASH_CONFIG_NAME = re.compile(r"jenkinsfile|[tj]sconfig[\w.-]*\.json|devcontainer\.json|[\w.-]+\.config\.[cm]?[jt]s$")
-_SCRIPT_FOLDER = re.compile(r"(?:^|/)(?:bin|scripts?|tools|\.?ci|\.?hooks|\.githooks|\.husky)/")
-_TEST = re.compile(
+_SLASH_CONFIG_NAME = lazy_pattern(
+    r"jenkinsfile|[tj]sconfig[\w.-]*\.json|devcontainer\.json|[\w.-]+\.config\.[cm]?[jt]s$"
+)
+_SCRIPT_FOLDER = lazy_pattern(r"(?:^|/)(?:bin|scripts?|tools|\.?ci|\.?hooks|\.githooks|\.husky)/")
+_TEST = lazy_pattern(
     r"(?:^|[/_.-])(?:tests?|specs?|testing|e2e|t(?=/)|conftest)(?:[/_.-]|$)|[a-z]Tests?[./]|(?:^|/)Test[A-Z]"
 )
 _GUIDE = (
@@ -83,7 +87,7 @@ _LANGUAGE = r"(?:ar|de|es|fa|fr|ja|ko|nl|pt|ru|tr|uk|vi|zh)(?:[_-](?:[a-z]{2}|ha
 _TRANSLATION = (
     rf"(?:^|/)(?:i18n/(?!en\b)|(?:docs?|content)/{_LANGUAGE}/)|\.{_LANGUAGE}\.\w+$|readme[_-]{_LANGUAGE}\.\w+$"
 )
-_NOT_OURS = re.compile(
+_NOT_OURS = lazy_pattern(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|3rdparty|deps|generated|__generated__|testdata|(?:__)?fixtures(?:__)?"
     r"|(?:__)?snapshots(?:__)?|locales?|translations|licen[cs]es|issue_template|pull_request_template)/"
     r"|[._-](?:min|bundle|generated|gen|pb|pb2|pb2_grpc|designer)\.\w+$|[.-]lock\.(?:json|ya?ml|hcl)$"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from git_knowledge.api import letters, sentences
+from git_knowledge.api import lazy_pattern, letters, sentences
 from git_knowledge_history.markup import plain
 from git_knowledge_history.paragraphs import Listing
 
@@ -13,7 +13,7 @@ from git_knowledge_history.paragraphs import Listing
 _LONGEST = 600
 #: This much of a lead-in's end, or of an item's start, is enough to know it by.
 _TELLING = 25
-_PROMISES_SEVERAL = re.compile(r"\b(?:following|these|two|three|four|five|six|several)(?: [\w-]+){0,2} \w+s\b")
+_PROMISES_SEVERAL = lazy_pattern(r"\b(?:following|these|two|three|four|five|six|several)(?: [\w-]+){0,2} \w+s\b")
 
 
 def with_lists(text: str, listings: Sequence[Listing]) -> str:

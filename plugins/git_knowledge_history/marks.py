@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from git_knowledge.api import Commit, capitalised, list_marker, sentences, title_for
+from git_knowledge.api import Commit, capitalised, lazy_pattern, list_marker, sentences, title_for
 from git_knowledge_history.lists import with_lists
 from git_knowledge_history.paragraphs import paragraphs
 from git_knowledge_history.passages import ProsePassage, message_passages
@@ -28,31 +28,31 @@ _KINDS = {
 }
 # Logs and settings use these words too, so they count only as CommitLore writes them: in a paragraph of trailers.
 _ONLY_TRAILERS = ("limit", "warn")
-_TRAILER = re.compile(r"[A-Za-z][A-Za-z0-9-]*:(?!//)|\s+\S|\(cherry picked")
-_MARK = re.compile(
+_TRAILER = lazy_pattern(r"[A-Za-z][A-Za-z0-9-]*:(?!//)|\s+\S|\(cherry picked")
+_MARK = lazy_pattern(
     rf"\s*(?:[-*] +)?(?:\*\*)?({'|'.join(_KINDS)})(?:\(([^()]{{0,60}})\))?(?:\*\*)?[:：](?!:)(?:\*\*)? *(.*)",
     re.IGNORECASE,
 )
-_ANY_MARK = re.compile(rf"\n[ \t*-]{{0,12}}(?:{'|'.join(_KINDS)})[(:：*]")
-_OTHER_FIELD = re.compile(
+_ANY_MARK = lazy_pattern(rf"\n[ \t*-]{{0,12}}(?:{'|'.join(_KINDS)})[(:：*]")
+_OTHER_FIELD = lazy_pattern(
     r"\s*(?:[A-Z][\w-]*: |[a-z]+\([^()]{0,60}\): |[-*] |#|```|-{3})|\(cherry picked|(?:Fixes|Closes) #"
 )
 # Pull request templates ask for a rating under the same words.
-_RATING = re.compile(
+_RATING = lazy_pattern(
     r"(?:very )?(?:low|medium|moderate|high|none|minimal|n/?a|tbd|todo|no|yes)(?: risk)?(?:$|[.,;:(]| [-–—(/|])"
     r"|<!--|\W*$",
     re.IGNORECASE,
 )
-_REVERT = re.compile(r"""(?:[\w/.-]{1,40}: )?[Rr]evert(?:\([^()]{0,40}\))?:? (?:"(.+)"|(.+?))(?: \(#\d+\))?$""")
-_REVERTED = re.compile(
+_REVERT = lazy_pattern(r"""(?:[\w/.-]{1,40}: )?[Rr]evert(?:\([^()]{0,40}\))?:? (?:"(.+)"|(.+?))(?: \(#\d+\))?$""")
+_REVERTED = lazy_pattern(
     r"This (?:partially )?reverts (?:commit )?([0-9a-f]{7,64})\b(?: \(.{0,200}?\))?"
     r"(?:, reversing\s+changes made to \w+)?[.,]?|Reverts [\w./-]*#\d+\.?"
 )
-_AFTER_OPTION = re.compile(r" [-–—] |[;.:] |,? (?:because|since) ")
+_AFTER_OPTION = lazy_pattern(r" [-–—] |[;.:] |,? (?:because|since) ")
 _LONGEST_NAME = 75
 _FEWEST_LETTERS = 10
 _LONGEST_LIST = 100
-_CONNECTIVE = re.compile(r"(?:because|since|as|Reason(?: for revert)?:) ")
+_CONNECTIVE = lazy_pattern(r"(?:because|since|as|Reason(?: for revert)?:) ")
 
 
 class Mark(NamedTuple):

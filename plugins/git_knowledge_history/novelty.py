@@ -7,16 +7,16 @@ import string
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from git_knowledge.api import Commit
+from git_knowledge.api import Commit, lazy_pattern
 from git_knowledge_history.files import file_type
 from git_knowledge_history.markup import plain
 from git_knowledge_history.passages import ProsePassage
 
 Triples = set[tuple[str, str, str]]
 
-_REMOVED_LINE = re.compile(r"\n-(.*)")
+_REMOVED_LINE = lazy_pattern(r"\n-(.*)")
 _NEGATIONS = ("not", "never")
-_ANCHOR = re.compile(r"\w+")
+_ANCHOR = lazy_pattern(r"\w+")
 _PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _UNSPACED = r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])"
 

@@ -5,26 +5,25 @@ It goes line by line, not through a Markdown parser, because a hunk starts anywh
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from git_knowledge.api import FUNCTION_WORDS
+from git_knowledge.api import FUNCTION_WORDS, lazy_pattern
 
 # A colon starts the definition of the term above it.
-_BULLET = re.compile(r"(?:[-*+•:]|\(?\d{1,2}[.)]|\([a-z]\)) +")
-_OPENING_NAME = re.compile(r"`[^`]{1,60}`|\*\*[^*]{1,60}\*\*")
+_BULLET = lazy_pattern(r"(?:[-*+•:]|\(?\d{1,2}[.)]|\([a-z]\)) +")
+_OPENING_NAME = lazy_pattern(r"`[^`]{1,60}`|\*\*[^*]{1,60}\*\*")
 _HEADINGS = (
     r"#{1,6} +(.*)|={1,5} +(\w.*)",
     r"\*\*([^*]{1,60})\*\*:?$",
     r"([A-Z][\w']*(?: [\w']+){0,2}) ?:$|(\S+|[-*_`].{1,80})::$",
     r"[-=─]{2,5} (.{1,100}) [-=─]{2,}$",
 )
-_HEADING = re.compile("|".join(_HEADINGS))
-_RULE = re.compile(r"[-=~^*_#+/─━═ ]{3,}$")
+_HEADING = lazy_pattern("|".join(_HEADINGS))
+_RULE = lazy_pattern(r"[-=~^*_#+/─━═ ]{3,}$")
 # Directives, markup, link targets, shell prompts, quotations, check boxes and the fields of API docs.
-_NOT_PROSE = re.compile(
+_NOT_PROSE = lazy_pattern(
     r"[|$>{}]|\.\. |:::|!!!|</?[a-zA-Z][\w-]*(?: [^<>]*)?/?>$|!?\[[^\]]{1,80}\]: |\[?!\[|:\w[\w -]{0,40}:(?: |$)"
     r"|[@\\][a-zA-Z][a-z]+\b|[-*] \[[ xX]\]|\[!\w+\]"
 )
@@ -36,14 +35,14 @@ _TOOL_DIRECTIVES = (
 # What follows one of these, up to a blank line, describes a parameter or belongs in a changelog.
 _FIELDS = (":", "@", "\\", "-", "*", ".. version", ".. deprecated")
 _FENCES = ("```", "~~~")
-_LABEL = re.compile(r"(?:[A-Z][\w-]{2,20}|[a-z]+\([^)]{0,60}\)): ")
-_NEW_SENTENCE = re.compile(
+_LABEL = lazy_pattern(r"(?:[A-Z][\w-]{2,20}|[a-z]+\([^)]{0,60}\)): ")
+_NEW_SENTENCE = lazy_pattern(
     r"(?:If|The|This|These|That|We|See|Note|NOTE|TODO|FIXME|HACK|XXX|It|When|Otherwise|Use|Do|Don't|Since|Without|There|For|In|So"
     r"|Only|Must|Also|But|However|To|Needed|An?|Because|Keep|https?|As|Make|Add|Set|Check|Skip|Remove|Ensure|Avoid|Never"
     r"|Always|Call|Return|Try|Some|All|Any|Each|Its|They|You|On|Once|Then|Now|Refs?|(?!String|Spring)[A-Z][a-z]{2,15}ing)\b"
     r"|[A-Z][a-z]+ (?:the|an?|any|all|off|out|up|whether|we) "
 )
-_CONJUNCTION = re.compile(r"\b(?:but|because|since|although|whereas|unless|so that|and|or):?$")
+_CONJUNCTION = lazy_pattern(r"\b(?:but|because|since|although|whereas|unless|so that|and|or):?$")
 #: About how many characters a reader takes in at a glance.
 GLANCE = 520
 _CODE_INDENT = 4

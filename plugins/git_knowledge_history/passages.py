@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from git_knowledge.api import is_ours, sentences
+from git_knowledge.api import is_ours, lazy_pattern, sentences
 from git_knowledge_history.comments import Comment, comments
 from git_knowledge_history.definitions import declared_name, defined_name, enclosing_name, guarded_lines, opens_a_branch
 from git_knowledge_history.files import FileType
@@ -17,9 +17,11 @@ _LONGEST_LINE = 3000
 # A shorter one can only be a mark, which has a colon.
 _SHORTEST_COMMENT = 35
 _COMMON_NAMES = ("__init__", "call", "constructor", "index", "init", "lib", "main", "mod", "new", "run", "test")
-_TRAILER = re.compile(r"(?:[A-Z]\w*(?:-\w+)+|Fixes|Closes|Refs?|Resolves|Bug|Link|Cc|See|Related|Issue): ")
-_TEMPLATE_HEADING = re.compile(r"check ?list|type of change|test plan|screenshots?|release notes?|changelog|disclosure")
-_ALTERNATIVES = re.compile(
+_TRAILER = lazy_pattern(r"(?:[A-Z]\w*(?:-\w+)+|Fixes|Closes|Refs?|Resolves|Bug|Link|Cc|See|Related|Issue): ")
+_TEMPLATE_HEADING = lazy_pattern(
+    r"check ?list|type of change|test plan|screenshots?|release notes?|changelog|disclosure"
+)
+_ALTERNATIVES = lazy_pattern(
     r"(?i)^(?:\w+ ){0,2}(?:alternatives?|considered|rejected|ruled out|not chosen)(?: \w+){0,2}$"
 )
 # What `git merge --squash` writes: the branch's log, with each message indented. Its subjects become list items.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -10,7 +9,7 @@ from itertools import pairwise
 from math import fsum, log, sqrt
 from typing import Generic, TypeVar
 
-from git_knowledge.api import FUNCTION_WORDS, contradictions, is_variant, stem
+from git_knowledge.api import FUNCTION_WORDS, contradictions, is_variant, lazy_pattern, stem
 from git_knowledge_history.cues import words_of
 
 Owner = TypeVar("Owner")
@@ -18,10 +17,10 @@ Owner = TypeVar("Owner")
 _SAME_SENTENCE, _SAME_CHOICE = 0.55, 0.5
 _FEWEST_SHARED, _FEWEST_IN_CHOICE = 4, 3
 _MOST_COMPARED = 12
-_REASON = re.compile(r"\b(?:because|since|so|otherwise|as it|due to|to (?:avoid|prevent|work around|ensure))\b")
-_INSTEAD = re.compile(r"([\w-]+)[`()]*,? (?:instead of|rather than) (?:(?:an?|the|using) )*`?([\w-]+)")
-_NEGATION = re.compile(r"\b(?:never|not|no|cannot|avoid)\b|n['’]t\b")
-_NUMBER = re.compile(r"(?<![\w#/.-])\d[\d.]*(?<!\.)")
+_REASON = lazy_pattern(r"\b(?:because|since|so|otherwise|as it|due to|to (?:avoid|prevent|work around|ensure))\b")
+_INSTEAD = lazy_pattern(r"([\w-]+)[`()]*,? (?:instead of|rather than) (?:(?:an?|the|using) )*`?([\w-]+)")
+_NEGATION = lazy_pattern(r"\b(?:never|not|no|cannot|avoid)\b|n['’]t\b")
+_NUMBER = lazy_pattern(r"(?<![\w#/.-])\d[\d.]*(?<!\.)")
 # A sentence with one of these words holds only there.
 _SETTINGS = frozenset(
     {"staging", "production", "development", "windows", "linux", "macos", "freebsd", "android", "ios"}

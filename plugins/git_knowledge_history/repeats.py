@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, takewhile
 
-from git_knowledge.api import PROJECT, Evidence, Proposal, sentences
+from git_knowledge.api import PROJECT, Evidence, Proposal, lazy_pattern, sentences
 from git_knowledge_history.candidates import ScoredPassage
 from git_knowledge_history.files import file_type
 from git_knowledge_history.passages import ProsePassage
@@ -22,12 +21,12 @@ _RULE_OR_REASON = frozenset(
     {"reason", "otherwise", "purpose", "consequence", "obligation", "prohibition", "inability", "deliberate"}
     | {"alternative"}
 )
-_CHOICE = re.compile(
+_CHOICE = lazy_pattern(
     r"\b(?:instead of|rather than)\b.*\b(?:because|since|so that|to avoid)\b"
     r"|\b(?:[Ww]orks? ?around|[Dd]eliberately|[Ii]ntentionally|on purpose)\b"
 )
 # The declaration of a field, as in Go or with a colon before its type.
-_FIELD = re.compile(r"[A-Z]\w* +[\w.*\[\]]+(?: +`.*`)?|(?:pub |readonly )?\w+\??: [A-Za-z][\w<>\[\] |]*;")
+_FIELD = lazy_pattern(r"[A-Z]\w* +[\w.*\[\]]+(?: +`.*`)?|(?:pub |readonly )?\w+\??: [A-Za-z][\w<>\[\] |]*;")
 # The same words in more files than this were pasted, as were the passages of two files that share this many.
 _MOST_COPIES, _TWINS = 8, 4
 _HEADER_LINES = 5

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from math import inf
 
-from git_knowledge.api import sentences
+from git_knowledge.api import lazy_pattern, sentences
 from git_knowledge_history.cues import Sentence, analyse
 from git_knowledge_history.markup import plain
 from git_knowledge_history.paragraphs import GLANCE
@@ -40,13 +40,13 @@ _POINTERS = (
     r"(?:verified|tested) (?:on|with|by|locally|manually|against|that)\b|i (?:have )?(?:tested|verified)\b",
     r"[\w:.]+ = [\[{]",
 )
-_POINTER = re.compile(rf"\(?(?:{'|'.join(_POINTERS)})", re.IGNORECASE)
+_POINTER = lazy_pattern(rf"\(?(?:{'|'.join(_POINTERS)})", re.IGNORECASE)
 _LETTERS = string.ascii_letters.encode()
-_OPENING_LINK = re.compile(r"^https?://\S+ (?=[A-Z])")
-_LEADS_ON = re.compile(
+_OPENING_LINK = lazy_pattern(r"^https?://\S+ (?=[A-Z])")
+_LEADS_ON = lazy_pattern(
     r"\bfollowing\b|\b(?:follows|this|these|so|example|e\.g\.|below|as|with|is|are|be|to|of|like|run|by|that)[,:]{1,2}$"
 )
-_REFERS_BACK = re.compile(
+_REFERS_BACK = lazy_pattern(
     r"(?:(?:However|But|So|And|Also|Unfortunately),? )?"
     r"(?:[Tt]h(?:is|at|ese|ose|ey|eir)|[Ii]ts?(?! is (?:\w+ ){1,2}(?:to|that)\b)|Such|Both|Otherwise|Instead(?! of)"
     r"|Doing|Without (?:it|this|that)|The (?:latter|former|same)|Therefore|Thus|Hence|As a result|In (?:that|this) case"

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from git_knowledge.api import Commit, Project, Proposal, TreeEntry, decode_text
+from git_knowledge.api import Commit, Project, Proposal, TreeEntry, decode_text, lazy_pattern
 from git_knowledge_history.citations import surviving_span
 
-_NAME = re.compile(r"\b(?:[A-Za-z]\w*_\w+|\w*[a-z][A-Z]\w+)\b|(?<=`)\w{4,}(?=[`(])")
+_NAME = lazy_pattern(r"\b(?:[A-Za-z]\w*_\w+|\w*[a-z][A-Z]\w+)\b|(?<=`)\w{4,}(?=[`(])")
 _MOST_FILES = 20
 
 

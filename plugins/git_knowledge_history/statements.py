@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from git_knowledge.api import sentences
+from git_knowledge.api import lazy_pattern, sentences
 from git_knowledge_history.candidates import ScoredPassage
 from git_knowledge_history.cues import words_of
 from git_knowledge_history.features import topic_words
@@ -16,12 +16,14 @@ from git_knowledge_history.selection import refers_back
 from git_knowledge_history.trimming import is_junk
 from git_knowledge_history.wording import core_of, finished, lacks_subject, names_something, plain_subject, tidied
 
-_EARLY_PRONOUN = re.compile(r"(?:[\w'*]+[,:]? ){1,3}(?:it|they|them|this|these|those)\b")
-_LOOSE_END = re.compile(r"\bthis(?: is\b| —|,|$)|\binstead(?:[:,.]|$)|\bth(?:is|at) (?:case|mode|situation|scenario)\b")
-_POINTS_AT_CODE = re.compile(r"\b(?:here|below|above|the following|this|these|the callers?)\b", re.IGNORECASE)
-_POINTS_AT_PAGE = re.compile(r"\b(?:below|above|[Ii]n th(?:is|at) (?:case|mode|example))\b")
-_IN_PASSING = re.compile(r"^(?:The (?:reason|problem|issue|bug|fix)|Not sure)\b|\b(?:I|here)\b")
-_WHOLE_CODE = re.compile(r"(?!return \w+$|(?:import|from|use|package|#include) )[^`]{7,50}[\w)\]\"']")
+_EARLY_PRONOUN = lazy_pattern(r"(?:[\w'*]+[,:]? ){1,3}(?:it|they|them|this|these|those)\b")
+_LOOSE_END = lazy_pattern(
+    r"\bthis(?: is\b| —|,|$)|\binstead(?:[:,.]|$)|\bth(?:is|at) (?:case|mode|situation|scenario)\b"
+)
+_POINTS_AT_CODE = lazy_pattern(r"\b(?:here|below|above|the following|this|these|the callers?)\b", re.IGNORECASE)
+_POINTS_AT_PAGE = lazy_pattern(r"\b(?:below|above|[Ii]n th(?:is|at) (?:case|mode|example))\b")
+_IN_PASSING = lazy_pattern(r"^(?:The (?:reason|problem|issue|bug|fix)|Not sure)\b|\b(?:I|here)\b")
+_WHOLE_CODE = lazy_pattern(r"(?!return \w+$|(?:import|from|use|package|#include) )[^`]{7,50}[\w)\]\"']")
 _FEW_WORDS = 6
 _LONGEST_CONTEXT = 220
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from math import log
 
-from git_knowledge.api import title_for, title_options
+from git_knowledge.api import lazy_pattern, title_for, title_options
 from git_knowledge_history.candidates import ScoredPassage
 from git_knowledge_history.cues import analyse, words_of
 from git_knowledge_history.features import POINTERS, THEMES, Features, family, name_words, topic_words
@@ -17,8 +16,10 @@ from git_knowledge_history.wording import lacks_subject, names_something, naming
 _FITS, _LONGEST = 80, 100
 # A title with no more topic words than this says little without its place.
 _FEW_WORDS = 3
-_AREA = re.compile(r"^[\w/., -]{1,60}: (?=\S+ \S)")
-_IT_DOES = re.compile(r"(?:This|It) (?=(?:is|will|must|can|may|should|does|\w+ly|[a-z]+s (?:the|an?|from|that|to))\b)")
+_AREA = lazy_pattern(r"^[\w/., -]{1,60}: (?=\S+ \S)")
+_IT_DOES = lazy_pattern(
+    r"(?:This|It) (?=(?:is|will|must|can|may|should|does|\w+ly|[a-z]+s (?:the|an?|from|that|to))\b)"
+)
 
 
 def title_of(candidate: ScoredPassage, subject: str, model: Model) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from math import fsum
 from typing import NamedTuple
 
-from git_knowledge.api import Skip, decode_text
+from git_knowledge.api import Skip, decode_text, lazy_pattern
 from git_knowledge_history.bootstrap_weights import reach
 from git_knowledge_history.candidates import ScoredPassage, Scorer
 from git_knowledge_history.files import FileType, file_type, is_generated, is_minified
@@ -15,7 +15,7 @@ from git_knowledge_history.marks import Mark, mark_in
 from git_knowledge_history.novelty import holds
 from git_knowledge_history.passages import LineRun, ProsePassage, file_passages
 
-_RETIRED = re.compile(r"\bstatus\W{1,20}(?:superseded|deprecated|rejected|withdrawn|obsolete)", re.IGNORECASE)
+_RETIRED = lazy_pattern(r"\bstatus\W{1,20}(?:superseded|deprecated|rejected|withdrawn|obsolete)", re.IGNORECASE)
 
 
 class FileToWeigh(NamedTuple):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from git_knowledge.api import capitalised
+from git_knowledge.api import capitalised, lazy_pattern
 from git_knowledge_history.candidates import ScoredPassage
 from git_knowledge_history.lists import with_lists
 from git_knowledge_history.passages import ProsePassage
 
-_NAME = re.compile(r"[`_(/]|.[A-Z]")
+_NAME = lazy_pattern(r"[`_(/]|.[A-Z]")
 _LEAD_INS = (
     r"(?i:note|nb|important|warning|hack|xxx|safety|problem|motivation|why|reason|root cause|context|background|else"
     r"|rationale|purpose|what|needswork|sanity|regression test(?: for \S+)?)(?:\([^()]{0,30}\))?(?::| --?) ",
@@ -18,22 +18,22 @@ _LEAD_INS = (
     r"(?:However|Also|Additionally|Unfortunately|Furthermore|Moreover|In addition|Finally|In particular|Actually"
     r"|Specifically|Importantly|Notably|Secondly|Second|Similarly|That said|In other words|In fact), ",
 )
-_LEAD_IN = re.compile(f"(?:{'|'.join(_LEAD_INS)}){{1,3}}(?=.)")
-_SUBJECT_PREFIX = re.compile(
+_LEAD_IN = lazy_pattern(f"(?:{'|'.join(_LEAD_INS)}){{1,3}}(?=.)")
+_SUBJECT_PREFIX = lazy_pattern(
     r"(?:\[[^\]]{1,30}\] ?)*(?:(?:fix|feat|chore|refactor|perf|docs?|tests?|build|ci|style)(?:\([^()]{1,40}\))?!?: )?"
 )
-_SUBJECT_SUFFIX = re.compile(r"(?: \((?:#|gh-|GH-)\d+\))+$")
-_THIS_THING = re.compile(
+_SUBJECT_SUFFIX = lazy_pattern(r"(?: \((?:#|gh-|GH-)\d+\))+$")
+_THIS_THING = lazy_pattern(
     r"\b[Tt]his (?:function|method|class|helper|struct|type|macro|fixture|test|trait|routine|enum)\b"
     r"(?! [a-z]+ (?:is|are)\b)"
 )
-_THIS_FILE = re.compile(r"^This (?:header )?(?:file|script|workflow)\b")
+_THIS_FILE = lazy_pattern(r"^This (?:header )?(?:file|script|workflow)\b")
 # "Returns the size" and "Must be closed" lack only a name in front.
 _BARE_VERB = (
     r"Must|Should|Cannot|Can't|May|Can|Returns|Uses|Defaults|[A-Z][a-z]+[^su']s(?= (?:the|an?|all|whether|if) )"
 )
-_LACKS_NAME = re.compile(rf"(?:{_BARE_VERB}) ")
-_FRAGMENT = re.compile(
+_LACKS_NAME = lazy_pattern(rf"(?:{_BARE_VERB}) ")
+_FRAGMENT = lazy_pattern(
     rf"(?:{_BARE_VERB}|Needs?|Needed|Required|Not|Kept|Safe|Necessary|Whether|Now|An?(?= .{{0,40}}$)"
     r"|[A-Z][a-z]+[^e]ed(?= (?:before|after|by|when|in|on|to|for|as|here|so|because) )) "
 )
