@@ -1,4 +1,4 @@
-"""Reads and builds the objects of our own refs, through dulwich's object store.
+"""Reads the objects of our own refs through git, and builds and writes them through dulwich.
 
 Only that part of dulwich is used. Its refs, notes and config lose data under reftable, sha256 or concurrent writers.
 """
@@ -10,16 +10,20 @@ import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from dulwich.file import PERM_EVERYBODY, PERM_GROUP, FileLocked, GitFile
 from dulwich.object_format import get_object_format
-from dulwich.object_store import DiskObjectStore
 from dulwich.objects import Blob, Commit, ObjectID, ShaFile, Tree, parse_tree
-from dulwich.pack import UnpackedObject, write_pack_data, write_pack_index_v2
 
 from git_knowledge.git.folders import missing
 from git_knowledge.git.process import decode, encode
+from git_knowledge.git.reader import Reader
 from git_knowledge.git.repository import Repository
+
+if TYPE_CHECKING:
+    from dulwich.object_store import DiskObjectStore
 
 FILE = 0o100644
 FOLDER = 0o040000
@@ -31,6 +35,8 @@ _SHARING = {"group": PERM_GROUP, "true": PERM_GROUP, "1": PERM_GROUP, "all": PER
 _MOST_LOOSE = 40
 _READ_ONLY = 0o444
 _RETRIES = 5
+# The top of the record is passed on the way to every folder, and a few versions of it are compared.
+_TREES_KEPT = 64
 
 
 class Objects:
@@ -39,42 +45,35 @@ class Objects:
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
         self._format = get_object_format(repo.object_format)
-        self._disk = DiskObjectStore(
-            repo.objects_dir,
-            object_format=self._format,
-            fsync_object_files=True,
-            shared_perm=_SHARING.get(repo.config.get("core.sharedrepository", [""])[-1]),
-        )
+        # A filter can leave replacements for our commits too.
+        self._reader = Reader(repo.git.offline(), "--no-replace-objects")
+        self._parsed = lru_cache(_TREES_KEPT)(self._parse)
         self._new: dict[str, ShaFile] = {}
 
     def close(self) -> None:
-        self._disk.close()
+        self._reader.close()
 
     def read(self, object_id: str) -> bytes:
         if object_id in self._new:
             return self._new[object_id].as_raw_string()
-        try:
-            return self._disk.get_raw(ObjectID(object_id.encode()))[1]
-        except (KeyError, OSError):
-            # Git can still find it if this is a partial clone, or if gc has just moved it.
-            if found := self.repo.read(object_id):
-                return found.content
+        # In a partial clone, the repository's reader fetches what is missing.
+        if found := self._reader.read(object_id) or self.repo.read(object_id):
+            return found.content
         raise missing(object_id)
 
     def is_commit(self, object_id: str) -> bool:
         if object_id in self._new:
             return isinstance(self._new[object_id], Commit)
-        try:
-            return self._disk.get_raw(ObjectID(object_id.encode()))[0] == Commit.type_num
-        except (KeyError, OSError):
-            return bool(self.repo.present([object_id]))
+        found = self._reader.read(object_id)
+        return found.type == "commit" if found else bool(self.repo.present([object_id]))
 
     def tree_of(self, commit: str | None) -> str | None:
         return decode(self.read(commit).split(None, 2)[1]) if commit else None
 
     def entries(self, tree: str | None) -> dict[str, Node]:
-        if tree is None:
-            return {}
+        return dict(self._parsed(tree)) if tree else {}
+
+    def _parse(self, tree: str) -> dict[str, Node]:
         parsed = parse_tree(self.read(tree), self._format.oid_length)
         return {decode(name): (mode, target.decode()) for name, mode, target in parsed}
 
@@ -139,28 +138,39 @@ class Objects:
 
     def flush(self) -> None:
         """Writes the new objects to disk. The caller holds the store's lock."""
+        if not self._new:
+            return
+        # This takes as long to import as Python takes to start, and many hooks write nothing.
+        from dulwich.object_store import DiskObjectStore
+
+        sharing = _SHARING.get(self.repo.config.get("core.sharedrepository", [""])[-1])
+        disk = DiskObjectStore(
+            self.repo.objects_dir, object_format=self._format, fsync_object_files=True, shared_perm=sharing
+        )
         while self._new:
             try:
                 if len(self._new) > _MOST_LOOSE:
-                    self._write_pack()
+                    self._write_pack(disk)
                 else:
                     for item in self._new.values():
-                        self._write_loose(item)
+                        self._write_loose(disk, item)
                 self._new.clear()
             except FileLocked as error:
                 # Git takes no lock on an object, so a writer of ours was killed while it held this one.
                 os.remove(error.lockfilename)
 
-    def _write_loose(self, item: ShaFile) -> None:
+    def _write_loose(self, disk: DiskObjectStore, item: ShaFile) -> None:
         for _ in range(_RETRIES):
             # Gc removes empty folders, and so may take the one that was just made for this object.
             with suppress(FileNotFoundError):
-                self._disk.add_object(item)
+                disk.add_object(item)
                 return
-        self._disk.add_object(item)
+        disk.add_object(item)
 
-    def _write_pack(self) -> None:
+    def _write_pack(self, disk: DiskObjectStore) -> None:
         """Writes a pack and its index. `add_objects` would read the pack back, which is slower than writing it."""
+        from dulwich.pack import UnpackedObject, write_pack_data, write_pack_index_v2
+
         records = (
             UnpackedObject(item.type_num, decomp_chunks=item.as_raw_chunks(), sha=bytes.fromhex(object_id))
             for object_id, item in self._new.items()
@@ -170,11 +180,11 @@ class Objects:
             pack, records, self._format, num_records=len(self._new), compression_level=1
         )
         write_pack_index_v2(index, sorted((name, *place) for name, place in entries.items()), checksum)
-        os.makedirs(self._disk.pack_dir, exist_ok=True)
+        os.makedirs(disk.pack_dir, exist_ok=True)
         # Git sees a pack only once its index is there.
         for ending, content in ((".pack", pack), (".idx", index)):
-            path = os.path.join(self._disk.pack_dir, f"pack-{checksum.hex()}{ending}")
-            with GitFile(path, "wb", mask=_READ_ONLY, fsync=True, shared_perm=self._disk.shared_perm) as file:
+            path = os.path.join(disk.pack_dir, f"pack-{checksum.hex()}{ending}")
+            with GitFile(path, "wb", mask=_READ_ONLY, fsync=True, shared_perm=disk.shared_perm) as file:
                 file.write(content.getvalue())
 
     def discard(self) -> None:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.git.process import FRUGAL, OFFLINE, UNHOOKED, Git, GitError, configured, decode, encode
+from git_knowledge.git.reader import RawObject, Reader, read_answer
 from git_knowledge.text.plain import is_inside
 
 # Git holds a ref's lock for milliseconds. One this old was left by a killed process.
@@ -23,12 +23,6 @@ _KINDS_OF_REF = (
     ("refs/knowledge/", "refs/knowledge-remotes/", "refs/knowledge-seen/", "refs/notes/"),
     ("refs/heads/", "refs/remotes/"),
 )
-
-
-class RawObject(NamedTuple):
-    id: str
-    type: str
-    content: bytes
 
 
 class Urls(NamedTuple):
@@ -58,16 +52,10 @@ class Repository:
         # Inherited from a hook, these may be relative to a folder that we are about to leave.
         inherited = {"GIT_DIR": self.git_dir, "GIT_WORK_TREE": self.root or ""} if "GIT_DIR" in os.environ else {}
         self.git = Git(self.root or self.git_dir, {name: value for name, value in inherited.items() if value})
-        self._reader: subprocess.Popen[bytes] | None = None
-
-    def __getstate__(self) -> dict[str, object]:
-        """A copy for another process starts a reader of its own."""
-        return {**vars(self), "_reader": None}
+        self._reader = Reader(self.git)
 
     def close(self) -> None:
-        if self._reader:
-            self._reader.communicate()
-            self._reader = None
+        self._reader.close()
 
     def working_tree(self) -> str:
         if self.root is None:
@@ -155,7 +143,8 @@ class Repository:
 
     def resolve(self, revision: str) -> str | None:
         """The full id of a commit, or None."""
-        if self._reader and (revision in ("HEAD", "ORIG_HEAD") or (len(revision) in (40, 64) and revision.isalnum())):
+        is_plain = revision in ("HEAD", "ORIG_HEAD") or (len(revision) in (40, 64) and revision.isalnum())
+        if is_plain and self._reader.running:
             found = self.read(f"{revision}^{{commit}}")
             return found.id if found else None
         return self.git.attempt("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
@@ -172,7 +161,7 @@ class Repository:
         """Those of the full ids that name a commit in this clone."""
         if not commits:
             return set()
-        if self._reader and len(commits) <= _FEW_OBJECTS and not self.partial:
+        if self._reader.running and len(commits) <= _FEW_OBJECTS and not self.partial:
             return {found.id for found in map(self.read, commits) if found and found.type == "commit"}
         try:
             answers = self.git.run("cat-file", "--batch-check", stdin=_as_input(commits), env=OFFLINE)
@@ -262,17 +251,7 @@ class Repository:
             # The batch protocol is one name a line.
             found = self.git.attempt("rev-parse", "--quiet", "--verify", "--end-of-options", name)
             return self.read(found) if found else None
-        if self._reader is None or self._reader.poll() is not None:
-            self._reader = self.git.start(
-                *FRUGAL, "cat-file", "--batch", stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
-            )
-        assert self._reader.stdin is not None and self._reader.stdout is not None
-        self._reader.stdin.write(encode(name) + b"\n")
-        self._reader.stdin.flush()
-        answer = _read_answer(self._reader.stdout)
-        if answer is None and self._reader.poll() is not None:
-            self._reader = None
-        return answer
+        return self._reader.read(name)
 
     def blob(self, name: str) -> bytes | None:
         found = self.read(name)
@@ -282,7 +261,7 @@ class Repository:
         """Many blobs, streamed in the order given."""
         with self.git.stream(*FRUGAL, "cat-file", "--batch", "--buffer", stdin=_as_input(ids)) as output:
             for _ in ids:
-                found = _read_answer(output)
+                found = read_answer(output.readline(), output)
                 yield found.content if found else None
 
     def tracked(self, globs: Sequence[str]) -> list[str]:
@@ -306,12 +285,3 @@ class Repository:
 
 def _as_input(names: Iterable[str]) -> bytes:
     return encode("".join(f"{name}\n" for name in names))
-
-
-def _read_answer(output: IO[bytes]) -> RawObject | None:
-    header = decode(output.readline()).split()
-    if len(header) != 3 or not header[2].isdigit():
-        return None
-    content = output.read(int(header[2]))
-    output.read(1)
-    return RawObject(header[0], header[1], content)
