@@ -32,7 +32,7 @@ UNHOOKED = {"GIT_KNOWLEDGE_BUSY": "1"}
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_DIFF_OPTS": "", "LANGUAGE": "en"}
 # As we use them, none of these moves a ref. The answers of the first kind depend on nothing but the refs.
 _ABOUT_REFS = ("for-each-ref", "symbolic-ref", "rev-parse", "rev-list", "merge-base")
-_READING = (*_ABOUT_REFS, "cat-file", "diff-tree", "log", "ls-files", "ls-tree", "patch-id", "var")
+_READING = (*_ABOUT_REFS, "cat-file", "diff-tree", "log", "ls-files", "ls-remote", "ls-tree", "patch-id", "var")
 
 
 class GitError(KnowledgeError):
@@ -72,8 +72,9 @@ class Git:
         self.answers: dict[tuple[tuple[str, ...], bytes], _Outcome] | None = None
 
     def forget_answers(self) -> None:
+        """Keeps only where symbolic refs point, so that work which began on one branch ends on it."""
         if self.answers:
-            self.answers.clear()
+            self.answers = {asked: answer for asked, answer in self.answers.items() if asked[0][0] == "symbolic-ref"}
 
     def offline(self) -> Git:
         """The same, but failing where a partial clone would fetch."""

@@ -182,7 +182,7 @@ class Repository:
     def remembering_refs(self) -> Iterator[None]:
         """Asks git each question about refs only once, until we move one or take the store's lock.
 
-        It is for short work that waits for nobody, since what another process does meanwhile goes unseen.
+        It is for short work, since what another process does meanwhile goes unseen. Symbolic refs are read only once.
         """
         self.git.answers = {}
         try:
