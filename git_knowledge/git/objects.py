@@ -11,9 +11,8 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from dulwich.file import PERM_EVERYBODY, PERM_GROUP, FileLocked, GitFile
+from dulwich.file import PERM_EVERYBODY, PERM_GROUP, FileLocked, GitFile, adjust_shared_perm
 from dulwich.object_format import get_object_format
 from dulwich.objects import Blob, Commit, ObjectID, ShaFile, Tree, parse_tree
 
@@ -21,9 +20,6 @@ from git_knowledge.git.folders import missing
 from git_knowledge.git.process import decode, encode
 from git_knowledge.git.reader import Reader
 from git_knowledge.git.repository import Repository
-
-if TYPE_CHECKING:
-    from dulwich.object_store import DiskObjectStore
 
 FILE = 0o100644
 FOLDER = 0o040000
@@ -138,36 +134,34 @@ class Objects:
 
     def flush(self) -> None:
         """Writes the new objects to disk. The caller holds the store's lock."""
-        if not self._new:
-            return
-        # This takes as long to import as Python takes to start, and many hooks write nothing.
-        from dulwich.object_store import DiskObjectStore
-
-        sharing = _SHARING.get(self.repo.config.get("core.sharedrepository", [""])[-1])
-        disk = DiskObjectStore(
-            self.repo.objects_dir, object_format=self._format, fsync_object_files=True, shared_perm=sharing
-        )
         while self._new:
             try:
                 if len(self._new) > _MOST_LOOSE:
-                    self._write_pack(disk)
+                    self._write_pack()
                 else:
-                    for item in self._new.values():
-                        self._write_loose(disk, item)
+                    for object_id, item in self._new.items():
+                        self._write_loose(object_id, item)
                 self._new.clear()
             except FileLocked as error:
                 # Git takes no lock on an object, so a writer of ours was killed while it held this one.
                 os.remove(error.lockfilename)
 
-    def _write_loose(self, disk: DiskObjectStore, item: ShaFile) -> None:
+    def _write_loose(self, object_id: str, item: ShaFile) -> None:
+        """Dulwich's object store would do this too, but importing it takes longer than the writing."""
+        place = object_id[:2], object_id[2:]
+        with suppress(FileNotFoundError, PermissionError):
+            # If it is there already, this keeps gc from pruning it before our refs lead to it.
+            os.utime(os.path.join(self.repo.objects_dir, *place))
+            return
+        content = item.as_legacy_object()
         for _ in range(_RETRIES):
             # Gc removes empty folders, and so may take the one that was just made for this object.
             with suppress(FileNotFoundError):
-                disk.add_object(item)
+                self._write_file(*place, content)
                 return
-        disk.add_object(item)
+        self._write_file(*place, content)
 
-    def _write_pack(self, disk: DiskObjectStore) -> None:
+    def _write_pack(self) -> None:
         """Writes a pack and its index. `add_objects` would read the pack back, which is slower than writing it."""
         from dulwich.pack import UnpackedObject, write_pack_data, write_pack_index_v2
 
@@ -180,12 +174,18 @@ class Objects:
             pack, records, self._format, num_records=len(self._new), compression_level=1
         )
         write_pack_index_v2(index, sorted((name, *place) for name, place in entries.items()), checksum)
-        os.makedirs(disk.pack_dir, exist_ok=True)
         # Git sees a pack only once its index is there.
         for ending, content in ((".pack", pack), (".idx", index)):
-            path = os.path.join(disk.pack_dir, f"pack-{checksum.hex()}{ending}")
-            with GitFile(path, "wb", mask=_READ_ONLY, fsync=True, shared_perm=disk.shared_perm) as file:
-                file.write(content.getvalue())
+            self._write_file("pack", f"pack-{checksum.hex()}{ending}", content.getvalue())
+
+    def _write_file(self, folder: str, name: str, content: bytes) -> None:
+        sharing = _SHARING.get(self.repo.config.get("core.sharedrepository", [""])[-1])
+        folder = os.path.join(self.repo.objects_dir, folder)
+        with suppress(FileExistsError):
+            os.mkdir(folder)
+            adjust_shared_perm(folder, sharing)
+        with GitFile(os.path.join(folder, name), "wb", mask=_READ_ONLY, fsync=True, shared_perm=sharing) as file:
+            file.write(content)
 
     def discard(self) -> None:
         self._new.clear()

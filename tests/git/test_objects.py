@@ -1,6 +1,6 @@
 """Our own objects are read through git, which must give them as they were written."""
 
-import sys
+import os
 import zlib
 from contextlib import closing
 
@@ -56,11 +56,18 @@ def test_an_object_that_is_cut_short_is_missing_and_others_can_still_be_read(rep
     assert objects.tree_of(commit) == tree
 
 
-def test_reading_does_not_import_what_writes(repo):
-    repo.add("Write the manifest before the chunks, because the sweeper deletes unnamed chunks.")
-    script = (
-        "import sys; from git_knowledge.git.objects import Objects, Repository; objects = Objects(Repository());"
-        "print(*objects.entries(objects.tree_of(sys.argv[1])), *sys.modules)"
-    )
-    printed = repo.spawn(sys.executable, "-c", script, repo.git("rev-parse", "refs/knowledge/main")).out.split()
-    assert "captures" in printed and "dulwich.object_store" not in printed
+def test_an_object_that_is_written_again_is_fresh_for_gc(repo, objects):
+    _, tree = written(objects, b"one")
+    file = repo.path / ".git/objects" / tree[:2] / tree[2:]
+    os.utime(file, (0, 0))
+    written(objects, b"one")
+    assert file.stat().st_mtime > 0
+
+
+def test_the_group_of_a_shared_repository_can_write_beside_our_objects(repo, objects):
+    repo.git("config", "core.sharedRepository", "group")
+    before = set(repo.path.glob(".git/objects/**/*"))
+    written(objects, b"one")
+    new = set(repo.path.glob(".git/objects/**/*")) - before
+    assert {path.stat().st_mode & 0o070 for path in new} == {0o070, 0o040}
+    repo.git("fsck", "--strict")
