@@ -1,7 +1,8 @@
 """An SQLite cache of the fold, for queries. It can be deleted at any time.
 
 A new index has most captures only as sketches: a row with the status "unread", and labels. A query by id or by label
-folds those that it finds. Any other query folds them all first, so no answer depends on how much has been read.
+folds those that it finds, and so does the search for look-alikes. Any other query folds them all first, so no
+answer depends on how much has been read.
 """
 
 from __future__ import annotations
@@ -15,11 +16,11 @@ from itertools import count, islice
 from typing import Any
 
 from git_knowledge.git.process import encode
-from git_knowledge.store.rows import Sketch, cited, columns, label, labels, storable, words
+from git_knowledge.store.rows import Sketch, cited, columns, label, labels, storable, texts
 from git_knowledge.store.state import VISIBLE, State
 
 # Raise it whenever the tables, the fold, the search terms or the way that citations are followed change.
-_VERSION = 8
+_VERSION = 9
 _SCHEMA = (
     "create table meta (name text primary key, value text)",
     # `retirable`: its status may depend on the revision. `varied`: it may depend on whose verdicts are trusted.
@@ -41,6 +42,8 @@ _SCHEMA = (
     # `subjects`: those of the cited commits, which often say in an asker's words what a capture is about.
     """create virtual table words using fts5 (title, statement, rest, subjects,
        tokenize='porter unicode61 remove_diacritics 2')""",
+    # The same texts of the unread captures, until a search needs their words. Null where only the fold can tell.
+    "create table unsearched (row integer primary key, title blob, statement blob, rest blob, subjects blob)",
     "create table cycles (id text primary key, name text, base text)",
     # What has been worked out for one revision.
     "create table cache (topic text, revision text, name text, value text, primary key (topic, revision, name))",
@@ -55,7 +58,7 @@ _SCHEMA = (
 )
 #: The tables that hold what was found by following a capture's citations.
 FOLLOWED_TABLES = ("standing", "followed", "places")
-_CAPTURE_TABLES = ("captures", "states", "labels", "cited", "unfollowed", *FOLLOWED_TABLES)
+_CAPTURE_TABLES = ("captures", "states", "labels", "cited", "unfollowed", "unsearched", *FOLLOWED_TABLES)
 SHOWN = f"status in {VISIBLE}"
 # Below SQLite's oldest limit on the parameters of one statement.
 _BATCH = 500
@@ -64,6 +67,8 @@ _COMMON = 2_000
 # The labels that an unread capture has. One that follows a branch, or waits for one, is never left unread.
 _SKETCHED = ("key", "commit", "path")
 _STATES_AT_ONCE = 1_000
+# Each search may start a git process to fold what it finds, so after this many it is quicker to fold everything.
+_MOST_LAZY_SEARCHES = 100
 
 
 def spans(paths: Iterable[str]) -> list[tuple[bytes, bytes]]:
@@ -85,6 +90,7 @@ class Index:
     ) -> None:
         self._path, self._fold = path, fold
         self._borrowed = False
+        self._searches = 0
         try:
             #: The tables as they are, with unread rows. `column` sees them whole.
             self.db = self._open_read_only() if read_only else self._open()
@@ -159,12 +165,14 @@ class Index:
             batch = listed[start : start + _BATCH]
             yield from self.db.execute(query.format(",".join("?" * len(batch))), (*before, *batch)).fetchall()
 
-    def read(self, ids: Collection[str]) -> None:
-        """Folds those of the captures that are unread."""
+    def read(self, ids: Collection[str]) -> bool:
+        """Folds those of the captures that are unread, and says whether there were any."""
         query = "select id, version from captures where +status = 'unread' and id in ({})"
-        if self._has_unread() and any(self.rows_for(query, ids)):
-            with self.writing():
-                self.put(self._fold(sorted(self.rows_for(query, set(ids)))))
+        if not (self._has_unread() and any(self.rows_for(query, ids))):
+            return False
+        with self.writing():
+            self.put(self._fold(sorted(self.rows_for(query, set(ids)))))
+        return True
 
     def read_all(self) -> None:
         query = "select id, version from captures where +status = 'unread' order by row"
@@ -190,13 +198,15 @@ class Index:
 
     def labelled(self, kind: str, values: Iterable[str]) -> list[str]:
         """The captures that have one of these keys, commits, paths or tags."""
-        query = "select id from labels join captures using (row) where label in ({})"
+        query = "select id, status from labels join captures using (row) where label in ({})"
         wanted = [label(kind, value) for value in values]
         if kind not in _SKETCHED:
             self.read_all()
-        elif self._has_unread():
-            self.read({row[0] for row in self.rows_for(query, wanted)})
-        return sorted({row[0] for row in self.rows_for(query, wanted)})
+        found = dict(self.rows_for(query, wanted))
+        if "unread" in found.values():
+            self.read(found)
+            found = dict(self.rows_for(query, wanted))
+        return sorted(found)
 
     def citing(self, paths: Iterable[str]) -> list[str]:
         """The captures that may cite these files, or any in these folders. It folds nothing."""
@@ -241,15 +251,38 @@ class Index:
 
     def matching(self, terms: Sequence[str], *, joiner: str = "AND", limit: int = -1) -> list[str]:
         """The captures that hold all the terms, or with "OR" any of the rarer ones, the most relevant first."""
+        if not terms:
+            return []
+        self._make_searchable()
         quoted = [in_own_words(f'"{term}"') for term in terms]
         if joiner == "OR":
             # A word that thousands hold adds little to a rank, and scoring them all is most of the cost.
-            rare = [term for term in quoted if not self.is_common(term)]
+            rare = [term for term in quoted if not self._is_common(term)]
             quoted, joiner = (rare, "OR") if rare else (quoted, "AND")
-        return self.ranked(f" {joiner} ".join(quoted), limit) if terms else []
+        found = self._ranked(f" {joiner} ".join(quoted), limit)
+        # The fold may show that one was undone or is damaged, and another then takes its place.
+        while self.read(found):
+            found = self._ranked(f" {joiner} ".join(quoted), limit)
+        return found
+
+    def _make_searchable(self) -> None:
+        """Gives the unread captures their words, which takes a sixth of the time of folding them."""
+        self._searches += 1
+        if self._searches > _MOST_LAZY_SEARCHES:
+            self.read_all()
+        elif self.so_far("select 1 from unsearched limit 1"):
+            with self.writing():
+                self.read(self.so_far("select id from unsearched join captures using (row) where title is null"))
+                rows = self.db.execute("select * from unsearched")
+                self._put_words((row, map(bytes.decode, found)) for row, *found in rows)
+                self.db.execute("delete from unsearched")
 
     def is_common(self, expression: str) -> bool:
-        return bool(self.column("select rowid from words where words match ? limit 1 offset ?", expression, _COMMON))
+        self.read_all()
+        return self._is_common(expression)
+
+    def _is_common(self, expression: str) -> bool:
+        return bool(self.so_far("select rowid from words where words match ? limit 1 offset ?", expression, _COMMON))
 
     def unranked(self, expression: str, limit: int) -> list[str]:
         """Some captures that match, those that were indexed last first."""
@@ -258,11 +291,15 @@ class Index:
 
     def ranked(self, expression: str, limit: int, where: str = "", values: Sequence[object] = ()) -> list[str]:
         """The captures that match an FTS5 expression and a condition, the most relevant first."""
+        self.read_all()
+        return self._ranked(expression, limit, where, values)
+
+    def _ranked(self, expression: str, limit: int, where: str = "", values: Sequence[object] = ()) -> list[str]:
         joined = f"cross join captures on row = words.rowid and {where}" if where else ""
         query = f"""select id from (select words.rowid, bm25(words, 3.0, 2.0, 1.0) as rank from words {joined}
                     where words match ? order by 2 limit ?) as found
                     join captures on captures.row = found.rowid order by found.rank"""
-        return self.column(query, *values, expression, limit)
+        return self.so_far(query, *values, expression, limit)
 
     def size(self) -> int:
         """How many captures have words."""
@@ -291,6 +328,8 @@ class Index:
         write("insert into labels values (?, ?)", [(name, row) for row, item in rows for name in item.labels])
         write("insert into cited values (?, ?)", [(row, b"\0".join(item.cited)) for row, item in rows])
         write("insert into unfollowed (row) values (?)", [(row,) for row, _ in rows])
+        unsearched = [(row, *(item.texts or [None] * 4)) for row, item in rows]
+        write("insert into unsearched values (?, ?, ?, ?, ?)", unsearched)
 
     def _next_row(self) -> int:
         return int(self.so_far("select coalesce(max(row), 0) + 1 from captures")[0])
@@ -307,7 +346,8 @@ class Index:
         known = list(self.rows_for(query, [state.id for state in states]))
         # One that was unread keeps its row, so that ties fall the same way in whichever order they were folded.
         kept = {capture_id: row for capture_id, row, unread in known if unread}
-        write("delete from words where rowid = ?", [(row,) for _, row, unread in known if not unread])
+        # The full-text index starts a new segment whenever a row comes out of order.
+        write("delete from words where rowid = ?", sorted((row,) for _, row, _ in known))
         fresh = count(self._next_row())
         for table in _CAPTURE_TABLES:
             list(self.rows_for(f"delete from {table} where row in ({{}})", [row for _, row, _ in known]))
@@ -317,10 +357,13 @@ class Index:
         write("insert into labels values (?, ?)", [(name, row) for row, state in rows for name in labels(state)])
         write("insert into cited values (?, ?)", [(row, b"\0".join(cited(state))) for row, state in rows])
         write("insert into unfollowed (row) values (?)", [(row,) for row, _ in rows])
-        write(
-            "insert into words (rowid, title, statement, rest, subjects) values (?, ?, ?, ?, ?)",
-            [(row, *words(state)) for row, state in rows if state.wordings.get(state.wording)],
-        )
+        self._put_words((row, texts(state)) for row, state in rows if state.wordings.get(state.wording))
+
+    def _put_words(self, rows: Iterable[tuple[int, Iterable[str]]]) -> None:
+        from git_knowledge.store.terms import terms
+
+        query = "insert into words (rowid, title, statement, rest, subjects) values (?, ?, ?, ?, ?)"
+        self.db.executemany(query, ((row, *map(" ".join, map(terms, found))) for row, found in rows))
 
     def purge_deleted_text(self) -> None:
         """The full-text index only marks words as deleted, until its segments are merged."""

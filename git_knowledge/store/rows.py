@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from git_knowledge.git.process import encode
 from git_knowledge.model.captures import CHORE
 from git_knowledge.store.state import State
 from git_knowledge.store.view import approved_anchors
+
+#: A title, a statement, the rest of a capture, and the subjects of its commits.
+Texts = tuple[str, str, str, str]
 
 
 class Sketch(NamedTuple):
@@ -20,6 +23,8 @@ class Sketch(NamedTuple):
     labels: Collection[bytes]
     #: Each as `cited_version` gives it.
     cited: Collection[bytes]
+    #: What `searchable` gives, in UTF-8. None if it has several wordings, since only the fold can choose one.
+    texts: Sequence[bytes] | None
 
 
 def label(kind: str, value: str) -> bytes:
@@ -48,7 +53,7 @@ def labels(state: State) -> set[bytes]:
     found = {
         "key": state.keys,
         "commit": state.commits,
-        "path": _paths(state),
+        "path": [item["path"] for item in _evidence(state) if "path" in item],
         "tag": state.wordings.get(state.wording, {}).get("tags", ()),
         "recite": [anchor.commit for anchor in state.anchors if anchor.type == "recite"],
         "branch": [anchor.branch for anchor in state.anchors if anchor.branch],
@@ -62,25 +67,23 @@ def cited(state: State) -> set[bytes]:
     return {cited_version(item["path"], item.get("blob")) for item in _evidence(state) if "path" in item}
 
 
-def words(state: State) -> list[str]:
-    """The terms of its title, its statement, the rest of it, and the subjects of its commits."""
-    from git_knowledge.store.terms import terms
-
-    wording = state.wordings[state.wording]
+def texts(state: State) -> Texts:
     approved = {verdict.subject for verdict in state.verdicts if verdict.type == "approve"} - {state.wording}
-    rest = [*wording.get("tags", ()), wording.get("reason", ""), *wording.get("alternatives", ()), *_paths(state)]
-    rest += [*(state.wordings[name or ""]["statement"] for name in approved), *wording.get("details", {}).values()]
-    subjects = sorted({item.get("source", "") for item in _evidence(state) if item.get("commit")})
-    texts = (wording["title"], wording["statement"], " ".join(rest), " ".join(subjects))
-    return [" ".join(terms(text)) for text in texts]
+    earlier = [state.wordings[name or ""]["statement"] for name in approved]
+    return searchable(state.wordings[state.wording], list(_evidence(state)), earlier)
+
+
+def searchable(wording: dict[str, Any], evidence: Sequence[dict[str, Any]], earlier: Iterable[str] = ()) -> Texts:
+    """The texts by which a capture is found. `earlier` are other statements of it that were approved."""
+    paths = sorted({item["path"] for item in evidence if "path" in item})
+    rest = [*wording.get("tags", ()), wording.get("reason", ""), *wording.get("alternatives", ()), *paths]
+    rest += [*earlier, *wording.get("details", {}).values()]
+    subjects = sorted({item.get("source", "") for item in evidence if item.get("commit")})
+    return wording["title"], wording["statement"], " ".join(rest), " ".join(subjects)
 
 
 def _evidence(state: State) -> Iterator[dict[str, Any]]:
     return (item for anchor in state.anchors for item in anchor.evidence)
-
-
-def _paths(state: State) -> list[str]:
-    return sorted({item["path"] for item in _evidence(state) if "path" in item})
 
 
 def _is_knowledge(wording: dict[str, Any]) -> bool:

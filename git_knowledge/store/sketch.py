@@ -7,19 +7,20 @@ from collections.abc import Mapping
 
 from git_knowledge.model.captures import LINES
 from git_knowledge.store.events import name_of
-from git_knowledge.store.rows import Sketch, cited_version, label
+from git_knowledge.store.rows import Sketch, cited_version, label, searchable
 
 _parse = json.JSONDecoder().raw_decode
 
 
 def sketch(capture_id: str, tree: str, files: Mapping[str, bytes]) -> Sketch | None:
-    """Names every key, commit and file that the fold could give it, and perhaps more. None means: fold it now.
+    """Names every key, commit and file that the fold could give it, and perhaps more, and keeps its text.
 
-    That is for one that is forgotten, has a scope, lacks a text or looks damaged, since no label would lead to it.
+    None means: fold it now. That is for one that is forgotten, has a scope, lacks a text or looks damaged, since no
+    label would lead to it.
     """
     try:
         return _sketch(capture_id, tree, files)
-    except (ValueError, TypeError, AttributeError, RecursionError):
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return None
 
 
@@ -27,6 +28,7 @@ def _sketch(capture_id: str, tree: str, files: Mapping[str, bytes]) -> Sketch | 
     labels, cited = {label("key", capture_id)}, set()
     named: set[str | None] = set()
     texts: set[str | None] = {None}
+    wordings, evidence = [], []
     for file_name, content in files.items():
         name, _, ending = file_name.partition(".")
         if ending not in ("event", "text", "branch") or name != name_of(content):
@@ -44,8 +46,15 @@ def _sketch(capture_id: str, tree: str, files: Mapping[str, bytes]) -> Sketch | 
             if value.get("scope", LINES) != LINES:
                 return None
             texts.add(name)
-            for item in value.get("evidence", ()):
-                if "path" in item:
-                    labels.add(label("path", item["path"]))
-                    cited.add(cited_version(item["path"], item.get("blob")))
-    return Sketch(capture_id, tree, labels, cited) if named and named <= texts else None
+            evidence += value.get("evidence", ())
+            if "statement" in value:
+                wordings.append(value)
+    if not named or not named <= texts:
+        return None
+    for item in evidence:
+        if "path" in item:
+            labels.add(label("path", item["path"]))
+            cited.add(cited_version(item["path"], item.get("blob")))
+    # Encoding also shows that each is text, and that the index can hold it.
+    found = tuple(map(str.encode, searchable(wordings[0], evidence))) if len(wordings) == 1 else None
+    return Sketch(capture_id, tree, labels, cited, found)

@@ -100,6 +100,39 @@ def test_a_new_index_answers_as_a_complete_one(works, args):
     assert key(6, 0) not in json.dumps(both_ways(works, *args))
 
 
+def test_the_search_for_look_alikes_folds_only_what_it_finds_and_ranks_as_a_complete_index_does(works):
+    reworded = Wording(statement="Warm the glaze before it is poured", title="Warm the glaze", kind="risk")
+    with open_session(works.path) as session, session.store.change("edit") as change:
+        change.add(key(8), "edit", wording=reworded)
+        change.add(key(8), "approve", wording=reworded)
+    searches = (["glaze"], ["part6", "part7"], ["setting", "8"])
+    drop_index(works)
+    with open_session(works.path) as session:
+        index = session.store.index
+        lazy = [index.matching(terms, joiner="OR", limit=4) for terms in searches]
+        assert lazy[0] == [key(8)] and len(lazy[1]) == 4 and key(6) not in lazy[1]
+        assert unread(works) > FILES * EACH - 15
+        index.read_all()
+        assert index.size() == FILES * EACH - 2
+    drop_index(works)
+    with open_session(works.path) as session:
+        session.store.index.read_all()
+        assert [session.store.index.matching(terms, joiner="OR", limit=4) for terms in searches] == lazy
+
+
+def test_a_new_index_knows_a_duplicate_in_other_words(works):
+    (known,) = ids(works.json("add", "Warm the glaze before it is poured"))
+    drop_index(works)
+    outcome = works.json("add", "Please warm glaze before it is poured")
+    assert not outcome["captures"] and known in json.dumps(outcome)
+
+
+def test_forgetting_an_unread_capture_takes_its_words_out_of_the_index(works):
+    works.run("why", "src/part1.py")
+    works.run("forget", "--yes", key(9, 1))
+    assert statement(9, 1).encode() not in (works.path / ".git/knowledge/index.sqlite").read_bytes()
+
+
 def test_a_renamed_file_keeps_its_knowledge_whether_or_not_the_index_saw_it_before(works):
     works.run("why", "src/part3.py")
     works.git("mv", "src/part2.py", "src/oven.py")
