@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from git_knowledge.capture.extraction.cards import edits_unasked
 from git_knowledge.cli.arguments import fraction
-from git_knowledge.display.outcome import show_outcome
+from git_knowledge.display.outcome import describe_outcome, show_outcome
 from git_knowledge.model.contracts import Outcome, Source
 from git_knowledge.session.session import Session
 
@@ -29,7 +29,8 @@ def with_options(session: Session, source: Source, args: Namespace) -> Source:
 
 
 def show_extracted(session: Session, outcome: Outcome, args: Namespace) -> None:
-    show_outcome(session.console, outcome, dry_run=session.dry_run, every_skip=args.explain)
+    show = show_outcome if args.json else describe_outcome
+    show(session.console, outcome, dry_run=session.dry_run, every_skip=args.explain)
     if args.json:
         return
     if args.limit and any(skip.reason == "over the limit" for skip in outcome.skipped):

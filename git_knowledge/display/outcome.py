@@ -17,6 +17,11 @@ _MOST_OF_A_SORT = 5
 
 def show_outcome(console: Console, outcome: Outcome, *, dry_run: bool = False, every_skip: bool = False) -> None:
     console.data(outcome.to_json())
+    describe_outcome(console, outcome, dry_run=dry_run, every_skip=every_skip)
+
+
+def describe_outcome(console: Console, outcome: Outcome, *, dry_run: bool, every_skip: bool) -> None:
+    """The part that is for people. The JSON of a long range is worth making only if it is printed."""
     for capture in outcome.added:
         show_brief(console, capture, outcome.remarks.get(capture.id, ()))
         console.out()

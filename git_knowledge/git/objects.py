@@ -73,13 +73,6 @@ class Objects:
         parsed = parse_tree(self.read(tree), self._format.oid_length)
         return {decode(name): (mode, target.decode()) for name, mode, target in parsed}
 
-    def folder(self, tree: str | None, path: str) -> str | None:
-        """The tree at a path below another."""
-        for name in path.split("/"):
-            mode, target = self.entries(tree).get(name, (FILE, ""))
-            tree = target if mode == FOLDER else None
-        return tree
-
     def differences(
         self, old: str | None, new: str | None, depth: int, prefix: str = ""
     ) -> Iterator[tuple[str, Node | None, Node | None]]:

@@ -20,6 +20,7 @@ LARGEST = 1_000_000
 
 Json = dict[str, Any]
 Check = Callable[[Any], bool]
+_as_json = json.JSONEncoder(ensure_ascii=False, sort_keys=True, check_circular=False).encode
 _UNWRITABLE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
@@ -106,7 +107,7 @@ _EVIDENCE_FIELDS: dict[str, Check] = {
 
 def encode(value: Mapping[str, Any]) -> bytes:
     # A path that is not UTF-8 holds lone surrogates, which this turns into their JSON escapes.
-    return (json.dumps(value, ensure_ascii=False, sort_keys=True) + "\n").encode(errors="backslashreplace")
+    return (_as_json(value) + "\n").encode(errors="backslashreplace")
 
 
 def name_of(content: bytes) -> str:

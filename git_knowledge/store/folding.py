@@ -31,7 +31,9 @@ def state_of(
     store: Store, capture_id: str, public: Decoded, private: Mapping[str, bytes], added: Mapping[str, str] | None = None
 ) -> State:
     """A capture's state in the record if it is there, else its private state. `added` are own events not yet saved."""
-    own = {**store.local.own(capture_id), **(added or {})} if public.events else {}
+    own = added or {}
+    if public.events.keys() - own.keys():
+        own = {**store.local.own(capture_id), **own}
     state = fold(capture_id, public, own)
     state.at_home = public.at_home
     if cycle := state.facts.get("cycle"):

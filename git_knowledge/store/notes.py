@@ -9,7 +9,7 @@ from git_knowledge.git.objects import FOLDER, Node, Objects
 from git_knowledge.git.process import decode, encode
 from git_knowledge.store.events import is_object_id
 from git_knowledge.store.state import State, as_evidence
-from git_knowledge.store.view import EVERYWHERE, view
+from git_knowledge.store.view import EVERYWHERE, status_at
 from git_knowledge.text.keys import fingerprint
 from git_knowledge.text.plain import one_line
 
@@ -19,10 +19,10 @@ _DEEPEST = 5
 
 
 def note_line(state: State, commit: str) -> str:
-    capture = view(state, EVERYWHERE)
+    status, wording = status_at(state, EVERYWHERE)[0], state.wordings[state.wording]
     cited = (item for anchor in state.anchors if anchor.commit == commit for item in anchor.evidence)
     place = next((f" ({one_line(as_evidence(item).place)})" for item in cited if item.get("path")), "")
-    return f"[knowledge {capture.id}] {capture.status} {capture.kind}: {capture.statement}{place}"
+    return f"[knowledge {state.id}] {status} {wording['kind']}: {one_line(wording['statement'])}{place}"
 
 
 def written_by_people(note: str) -> list[str]:

@@ -41,7 +41,7 @@ class Record:
         self.objects = objects
         self.commit = commit
         self.tree = objects.tree_of(commit)
-        self._shards: dict[str, dict[str, Node]] = {}
+        self._listings: dict[str, dict[str, Node]] = {}
         if commit:
             self._check_version(name)
 
@@ -57,17 +57,22 @@ class Record:
             )
 
     def folder(self, subject: str) -> Node | None:
-        shard = folder_path(subject).rpartition("/")[0]
-        if shard not in self._shards:
-            self._shards[shard] = self.objects.entries(self.objects.folder(self.tree, shard))
-        return self._shards[shard].get(subject)
+        return self._listing(folder_path(subject).rpartition("/")[0]).get(subject)
+
+    def _listing(self, path: str) -> dict[str, Node]:
+        """The entries of a folder above those of the captures, each of which is parsed once."""
+        if path not in self._listings:
+            above, _, name = path.rpartition("/")
+            tree = tree_in(self._listing(above).get(name)) if path else self.tree
+            self._listings[path] = self.objects.entries(tree)
+        return self._listings[path]
 
     def nodes_in(self, folder: Node | None) -> dict[str, Node]:
         entries = self.objects.entries(tree_in(folder))
         return {name: node for name, node in entries.items() if node[0] == FILE}
 
     def files(self, subject: str) -> Folder:
-        return self.read(self.nodes_in(self.folder(subject)))
+        return self.read(self.nodes_in(folder)) if (folder := self.folder(subject)) else {}
 
     def read(self, nodes: Mapping[str, Node]) -> Folder:
         return {name: self.objects.read(blob) for name, (_, blob) in nodes.items()}

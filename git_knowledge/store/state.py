@@ -19,6 +19,7 @@ VISIBLE = ("staged", "approved", "rejected", "disputed", "set-aside")
 #: Stands for the name of a branch that was deleted. No real one can have it.
 DELETED = "~"
 LIMIT = "a limit"
+_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Anchor(NamedTuple):
@@ -175,7 +176,7 @@ class State:
         return [item for item in waiting if all(other.type != "relink" for other in self.with_rewrites([item.event]))]
 
     def dump(self) -> bytes:
-        return json.dumps({name: value for name, value in vars(self).items() if value}, separators=(",", ":")).encode()
+        return _as_json({name: value for name, value in vars(self).items() if value}).encode()
 
     @classmethod
     def load(cls, dumped: bytes) -> State:

@@ -158,9 +158,8 @@ def applies(state: State, viewpoint: Viewpoint) -> bool:
     return not any(anchor.commit or anchor.base for anchor in ties) or viewpoint.holds(state, anchors)
 
 
-def view(state: State, viewpoint: Viewpoint) -> Capture:
-    """`state` has been through `as_of`."""
-    commits = state.commits
+def status_at(state: State, viewpoint: Viewpoint) -> tuple[str, str | None, str]:
+    """Its status, its successor if it has one, and the cause of its latest flag or ""."""
     flags = current_flags(state, viewpoint)
     successors = [
         other
@@ -172,6 +171,13 @@ def view(state: State, viewpoint: Viewpoint) -> Capture:
         status = "superseded"
     elif flags and status == "approved":
         status = "stale"
+    return status, successors[-1] if successors else None, flags[-1].cause if flags else ""
+
+
+def view(state: State, viewpoint: Viewpoint) -> Capture:
+    """`state` has been through `as_of`."""
+    commits = state.commits
+    status, successor, flag = status_at(state, viewpoint)
     anchors = approved_anchors(state)
     evidence = _evidence(state, anchors, viewpoint)
     further = _evidence(state, state.anchors, viewpoint, confirm=False) if anchors is not state.anchors else ()
@@ -184,8 +190,8 @@ def view(state: State, viewpoint: Viewpoint) -> Capture:
         commits=tuple(commits),
         applies=applies(state, viewpoint),
         private=state.private,
-        superseded_by=successors[-1] if successors else None,
-        flag=flags[-1].cause if flags else "",
+        superseded_by=successor,
+        flag=flag,
         **wording_fields(state.wordings[state.wording]),
         **{**state.facts, "targets": tuple(state.facts.get("targets", ()))},
     )

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import unicodedata
+from itertools import repeat
 
-_QUOTES = str.maketrans("", "", "`\"'‘’“”")
+_QUOTES = "`\"'‘’“”"
 
 
 def normalise(statement: str) -> str:
-    words = unicodedata.normalize("NFKC", statement).casefold().translate(_QUOTES).split()
-    return " ".join(filter(None, (word.rstrip(".,;:!?。、") for word in words)))
+    text = unicodedata.normalize("NFKC", statement).casefold()
+    for quote in _QUOTES:
+        text = text.replace(quote, "")
+    return " ".join(filter(None, map(str.rstrip, text.split(), repeat(".,;:!?。、"))))
 
 
 def statement_key(statement: str) -> str:

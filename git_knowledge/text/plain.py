@@ -8,6 +8,7 @@ from git_knowledge.text.invisible import without_invisible
 
 # C0 and C1 controls drive terminals, and the direction overrides make text read as what it is not.
 _CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
+_PLAIN_BYTES = b"\t\n" + bytes(range(0x20, 0x7F))
 _ESCAPE_SEQUENCE = r"\x1b\[[0-9;?]{0,32}[ -/]?[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"
 _OUR_JOINER = r"(?<!\u2060)(?:(?<!\w)\u2060|\u2060(?=[.-]))(?!\u2060)"
 _MARKER = r"""git-knowledge: ["']?([0-9a-f]{12})\b"""
@@ -15,6 +16,8 @@ _MARKER = r"""git-knowledge: ["']?([0-9a-f]{12})\b"""
 
 def clean(text: str) -> str:
     """The text without escape sequences, control characters or invisible ones, but for line breaks and tabs."""
+    if text.isascii() and not text.encode().translate(None, _PLAIN_BYTES):
+        return text
     return without_invisible(without_controls(text))
 
 
@@ -100,7 +103,7 @@ def is_ours(text: str) -> bool:
 def is_inside(path: str) -> bool:
     """Whether a path is relative, and stays inside the repository and out of `.git`."""
     parts = path.replace("\\", "/").split("/")
-    if not parts[0] or "\0" in path or re.match("[A-Za-z]:", path):
+    if not parts[0] or "\0" in path or (path[1:2] == ":" and re.match("[A-Za-z]", path)):
         return False
     return not any(part == ".." or part.lower().rstrip(". ") in (".git", "git~1") for part in parts)
 

@@ -64,8 +64,7 @@ class Shape:
     def __init__(self, statement: str) -> None:
         self._statement = statement = clean(statement)
         spaced = statement if statement.isascii() else re.sub(f"({_UNSPACED})", r" \1 ", statement)
-        words = (word.strip("()[]*_") for word in normalise(spaced).split())
-        self.words = tuple([_stem(word) for word in words if word not in _UNSAID])
+        self.words = tuple(filter(None, map(_stem, normalise(spaced).split())))
         #: Each word once. A set takes eight times the memory, and a long range holds thousands of shapes.
         self.topic = tuple({*self.words} - {_NEGATION})
         self.negations = self.words.count(_NEGATION)
@@ -96,6 +95,10 @@ class Shape:
 
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
+    """The rough form of a word, or "" for one that says nothing."""
+    word = word.strip("()[]*_")
+    if word in _UNSAID:
+        return ""
     if word in _UNSPACED_NEGATIONS:
         return _NEGATION
     plural = word.isalpha() and len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "ps"))
@@ -178,7 +181,7 @@ def _negated(words: tuple[str, ...]) -> set[tuple[str, ...]]:
 
 def rarest(counts: Mapping[str, int]) -> list[str]:
     """The words of a statement by which to look for its like, given how many other statements have each."""
-    return sorted(filter(counts.get, counts), key=lambda word: (counts[word], word))[:4]
+    return sorted(sorted(filter(counts.get, counts)), key=counts.__getitem__)[:4]
 
 
 class ShapeIndex(Generic[Owner]):
