@@ -54,6 +54,7 @@ _OPENING_NEVER = r"(?i)(?:^|(?<=[,;:.] ))never\b"
 # "A" may be a name, as in "plan A", and "a few" is not "few".
 _ARTICLE = r"(?:^(?:An?|The)|(?<!\S)(?:an?|[Tt]he)) (?!few\b|little\b)"
 _MOST_REPLACED = 2
+_BITS = [1 << place for place in range(256)]
 _UNSPACED = "[\u3040-\u30ff\u3400-\u9fff]"
 _UNSPACED_NEGATIONS = frozenset("不没勿别禁非无")
 
@@ -188,21 +189,32 @@ class ShapeIndex(Generic[Owner]):
     """Statements in memory, indexed so that those like a given one are found without comparing them all."""
 
     def __init__(self) -> None:
-        self._items: list[tuple[Shape, Owner]] = []
+        #: Each with its bits, the size of its topic and the length of its rule, which rule most of them out.
+        self._items: list[tuple[Shape, Owner, int, int, int]] = []
         self._by_word: defaultdict[str, list[int]] = defaultdict(list)
 
     def add(self, shape: Shape, owner: Owner) -> None:
         place = len(self._items)
         for word in shape.topic:
             self._by_word[word].append(place)
-        self._items.append((shape, owner))
+        self._items.append((shape, owner, _bits(shape), len(shape.topic), shape.rule_length))
 
     def related(self, shape: Shape) -> Iterator[tuple[str, Owner]]:
-        words = rarest({word: len(self._by_word[word]) for word in shape.topic if word in self._by_word})
+        words = rarest({word: len(places) for word in shape.topic if (places := self._by_word.get(word))})
+        if not words:
+            return
+        bits, size, rule_length = _bits(shape), len(shape.topic), shape.rule_length
         for place in sorted({place for word in words for place in self._by_word[word][-MOST_COMPARED:]}):
-            other, owner = self._items[place]
-            if found := relation(shape, other):
+            other, owner, its_bits, its_size, its_rule_length = self._items[place]
+            # Each bit that only one has is a word that only it has. If they share half, a third at most are such.
+            may_share_half = 3 * (bits ^ its_bits).bit_count() <= size + its_size
+            if (may_share_half or abs(rule_length - its_rule_length) == 1) and (found := relation(shape, other)):
                 yield found, owner
+
+
+def _bits(shape: Shape) -> int:
+    """A bit for each word, which words may share. It holds only in this process, as hashes do."""
+    return sum({_BITS[hash(word) & 255] for word in shape.topic})
 
 
 def contradictions(statements: Sequence[str], others: Sequence[str]) -> list[tuple[int, int]]:

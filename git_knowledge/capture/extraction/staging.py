@@ -61,11 +61,7 @@ def stage(session: Session, *batches: Batch, command: str, checker: EvidenceChec
         session.store.refresh()
         tally = Tally(session.store, held)
         for part in [work] if session.dry_run else _transactions(work):
-            with session.change(command) as change:
-                for batch, found in part:
-                    _admit(session, change, tally, batch, found)
-                states = [change.state(key) for key in dict.fromkeys(key for key, _, _ in change.events)]
-            captures |= {capture.id: capture for capture in session.catalog.views(states)}
+            captures |= {capture.id: capture for capture in _store(session, command, tally, part)}
     added, updated = ([captures[key] for key in keys] for keys in (tally.added, tally.updated))
     return Outcome(added=added, updated=updated, skipped=[*tally.skipped, *skipped], remarks=tally.remarks)
 
@@ -76,6 +72,16 @@ def _screened(
     pays = checker is None and len(items) >= _MANY_PROPOSALS
     with in_parallel(partial(screen_all, checker or EvidenceChecker(session.repo)), items, pays=pays) as results:
         return list(session.console.progress(results, "Checking evidence", len(items)))
+
+
+def _store(session: Session, command: str, tally: Tally, part: list[_Screened]) -> list[Capture]:
+    """Makes one transaction, and returns the captures that it touched. All else that it held is let go."""
+    with session.change(command) as change:
+        for batch, found in part:
+            _admit(session, change, tally, batch, found)
+        states = [change.state(key) for key in dict.fromkeys(key for key, _, _ in change.events)]
+    session.store.free_memory()
+    return session.catalog.views(states)
 
 
 def _admit(session: Session, change: Changeset, tally: Tally, batch: Batch, found: list[Candidate]) -> None:
