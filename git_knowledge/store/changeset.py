@@ -110,15 +110,22 @@ class Changeset:
         It overrules every earlier event but the `unseen`. With a `branch`, it goes wherever that branch goes.
         """
         files: Folder = {}
+        texts: dict[str, events.Json] = {}
+
+        def put_text(text: events.Json) -> str:
+            name = events.put(files, text, "text")
+            texts[name] = text
+            return name
+
         if isinstance(wording, Wording):
-            wording = events.put(files, events.wording_json(wording), "text")
+            wording = put_text(events.wording_json(wording))
         if evidence:
-            fields["evidence"] = events.put(files, events.evidence_json(evidence), "text")
+            fields["evidence"] = put_text(events.evidence_json(evidence))
         known = events.decode(capture_id, self.private.get(capture_id, {})) if private else self.decoded(capture_id)
         after = {seen for name, event in known.events.items() for seen in (name, *event["after"])}
         event = self._event(kind, {"capture": capture_id, "wording": wording, **fields})
         name = events.put(files, {**event, "after": sorted(after.difference(unseen))}, "event")
-        checked = events.decode(capture_id, files)
+        checked = events.decode(capture_id, files, texts)
         for problem in checked.damaged.values():
             raise KnowledgeError(f"cannot record {kind} for {capture_id}: {problem}")
         if private:

@@ -124,6 +124,8 @@ def put(files: dict[str, bytes], value: Json, ending: str) -> str:
 
 def wording_json(wording: Wording) -> Json:
     fields = {name: getattr(wording, name) for name in _WORDING_FIELDS}
+    # In the order in which they will be read back.
+    fields["details"] = dict(sorted(wording.details.items()))
     return {name: list(value) if isinstance(value, tuple) else value for name, value in fields.items() if value}
 
 
@@ -158,15 +160,20 @@ class Decoded:
         return any(event["type"] == "forget" for event in self.events.values())
 
 
-def decode(subject: str, files: Mapping[str, bytes]) -> Decoded:
-    """Reads the folder of a capture or a cycle. `subject` is the folder's name."""
+def decode(subject: str, files: Mapping[str, bytes], parsed: Mapping[str, Json] | None = None) -> Decoded:
+    """Reads the folder of a capture or a cycle. `subject` is the folder's name.
+
+    `parsed` has, by name, the values of files that were just encoded. They are checked, but not parsed again.
+    """
     decoded = Decoded()
     for file_name, content in files.items():
         name, _, ending = file_name.partition(".")
         if ending not in ("event", "text", "branch"):
             continue
         try:
-            value = _parse(name, content)
+            if len(content) > LARGEST:
+                raise ValueError("it is larger than 1 MB")
+            value = parsed[name] if parsed and name in parsed else _parse(name, content)
             if ending == "event":
                 decoded.events[name] = _checked_event(subject, value)
             else:
@@ -177,8 +184,6 @@ def decode(subject: str, files: Mapping[str, bytes]) -> Decoded:
 
 
 def _parse(name: str, content: bytes) -> Json:
-    if len(content) > LARGEST:
-        raise ValueError("it is larger than 1 MB")
     if name != name_of(content):
         raise ValueError("its name does not match its content")
     value = json.loads(content)

@@ -121,6 +121,10 @@ class Index:
     def close(self) -> None:
         self.db.close()
 
+    def free_memory(self) -> None:
+        """Lets go of the pages that have been read and written."""
+        self.db.execute("pragma shrink_memory")
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction. Where the file may not be written, the index goes on as a scratch copy."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, tee
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from git_knowledge.git.folders import read_folders
 from git_knowledge.git.objects import Node
 from git_knowledge.store.events import Decoded, decode, is_capture_id
 from git_knowledge.store.folding import state_of, with_texts_at_home
 from git_knowledge.store.local import BRANCH_NAMES
-from git_knowledge.store.record import Folder, Record, tree_in
+from git_knowledge.store.record import Folder, Record, folder_path, tree_in
 from git_knowledge.store.rows import Sketch
 from git_knowledge.store.sketch import sketch
 from git_knowledge.store.state import State
@@ -24,10 +24,18 @@ if TYPE_CHECKING:
 _AT_ONCE = 1_000
 
 
-def reindex(
-    store: Store, change: Changeset | None = None, made_as: str | None = None, *, also: Iterable[str] = ()
-) -> None:
-    """Updates the index and the local copy from the record. `change` saves reading again what it just wrote."""
+class Made(NamedTuple):
+    """A change that has just been made."""
+
+    change: Changeset
+    #: The record's commit after it.
+    commit: str
+    #: The captures and cycles whose folders it altered. None if it altered other paths too.
+    altered: set[str] | None
+
+
+def reindex(store: Store, made: Made | None = None, *, also: Iterable[str] = ()) -> None:
+    """Updates the index and the local copy from the record. `made` saves reading again what was just written."""
     index, local = store.index, store.local
     with index.writing(), local.writing():
         # Read inside the transaction, so that a slow reader cannot take the index back to an older record.
@@ -41,7 +49,11 @@ def reindex(
         if stamp != (index.meta("private") or ""):
             again.update(private, index.so_far("select id from captures where private"))
         changed = _changed(record, store.objects.tree_of(indexed), again)
-        if change and made_as == record.commit:
+        if made and made.commit == record.commit:
+            change = made.change
+            if made.altered is not None and indexed == change.record.commit and not again:
+                # Comparing the two trees would give the same, and none of them needs its node.
+                changed = ((subject, None) for subject in sorted(made.altered, key=folder_path))
             nodes = dict(changed)
             _put_written(store, change, [subject for subject in nodes if subject in change.folders])
             changed = (item for item in nodes.items() if item[0] not in change.folders)

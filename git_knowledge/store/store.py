@@ -51,11 +51,6 @@ class Store:
         if "local" in vars(self):
             self.local.close()
 
-    def free_memory(self) -> None:
-        """Lets go of the packs and the index's pages that were read. They are read again when they are needed."""
-        self.objects.close()
-        self.index.db.execute("pragma shrink_memory")
-
     @cached_property
     def local(self) -> LocalCopy:
         from git_knowledge.store.local import DONE, INHERITED, LocalCopy

@@ -17,7 +17,7 @@ from git_knowledge.store.forgetting import purge
 from git_knowledge.store.journal import Journal, Transaction
 from git_knowledge.store.local import DONE
 from git_knowledge.store.record import Folder, Record, folder_path
-from git_knowledge.store.reindex import reindex
+from git_knowledge.store.reindex import Made, reindex
 from git_knowledge.store.state import VISIBLE, State
 
 if TYPE_CHECKING:
@@ -45,7 +45,10 @@ def commit(store: Store, change: Changeset, command: str, run: str) -> None:
     commits = {*change.renote, *(commit for state in (*before.values(), *states.values()) for commit in state.commits)}
     noted = noted_captures(store, commits, states, change.files)
     barred = {key for state in states.values() if state.status == "forgotten" for key in state.keys}
+    # Open packs count as our memory, so they are closed after the record is read, and again after the notes.
+    store.objects.close()
     notes = change.notes.commit_with(noted, barred, alone=afresh)
+    store.objects.close()
     if not (record or notes or change.writes or change.private_changed):
         return
 
@@ -75,7 +78,8 @@ def commit(store: Store, change: Changeset, command: str, run: str) -> None:
         raise
     journal.add(transaction)
     os.remove(store.pending_path)
-    reindex(store, change, record)
+    altered = None if change.unknown else {path.split("/")[2] for path in changes}
+    reindex(store, Made(change, record, altered) if record else None)
     shown = [key for key, state in before.items() if state.status in VISIBLE]
     forgotten = store.index.with_status("forgotten") if inherited else store.index.having("forgotten", shown)
     if forgotten:

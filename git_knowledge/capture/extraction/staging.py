@@ -80,7 +80,7 @@ def _store(session: Session, command: str, tally: Tally, part: list[_Screened]) 
         for batch, found in part:
             _admit(session, change, tally, batch, found)
         states = [change.state(key) for key in dict.fromkeys(key for key, _, _ in change.events)]
-    session.store.free_memory()
+    session.store.index.free_memory()
     return session.catalog.views(states)
 
 
