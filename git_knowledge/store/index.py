@@ -332,7 +332,7 @@ class Index:
         write("insert into labels values (?, ?)", [(name, row) for row, item in rows for name in item.labels])
         write("insert into cited values (?, ?)", [(row, b"\0".join(item.cited)) for row, item in rows])
         write("insert into unfollowed (row) values (?)", [(row,) for row, _ in rows])
-        unsearched = [(row, *(item.texts or [None] * 4)) for row, item in rows]
+        unsearched = [(row, *(item.texts or (None, None, None, None))) for row, item in rows]
         write("insert into unsearched values (?, ?, ?, ?, ?)", unsearched)
 
     def _next_row(self) -> int:
