@@ -55,7 +55,9 @@ def plain_spaces(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Returns the text as one line, with single spaces and no control or invisible characters."""
-    return " ".join(clean(text).split())
+    line = " ".join(clean(text).split())
+    # Most texts are one line already, and a long range would hold a second copy of each.
+    return text if line == text else line
 
 
 def shorten(text: str, width: int) -> str:
