@@ -138,6 +138,10 @@ class Repository:
             return ident.rsplit(" ", 2)[0]
         return f"{os.environ.get('USER') or os.environ.get('USERNAME') or 'unknown'} <>"
 
+    @property
+    def is_rebasing(self) -> bool:
+        return any(os.path.isdir(os.path.join(self.git_dir, name)) for name in ("rebase-merge", "rebase-apply"))
+
     def branch(self) -> str | None:
         return self.git.attempt("symbolic-ref", "--quiet", "--short", "HEAD")
 

@@ -127,8 +127,7 @@ class Session:
     @cached_property
     def catalog(self) -> Catalog:
         """The captures as they stand at HEAD."""
-        rebasing = any(os.path.isdir(f"{self.repo.git_dir}/rebase-{kind}") for kind in ("merge", "apply"))
-        replaying = self.repo.resolve("REBASE_HEAD") if rebasing else None
+        replaying = self.repo.resolve("REBASE_HEAD") if self.repo.is_rebasing else None
         tree = self._factories.tree(self, self.head, "written")
         return Catalog(self.store, Revision(self.store, self.head, tree, replaying))
 

@@ -140,7 +140,31 @@ def _current(state: State, anchors: Iterable[Anchor], viewpoint: Viewpoint) -> l
         if (event := waiting.pop()) not in replaced:
             replaced.add(event)
             waiting += replaces.get(event, ())
-    return [anchor for anchor in in_force if anchor.event not in replaced]
+    current = [anchor for anchor in in_force if anchor.event not in replaced]
+    return _without_outdated_copies(state, current, replaced) if len(current) > 1 else current
+
+
+def _without_outdated_copies(state: State, current: list[Anchor], replaced: set[str]) -> list[Anchor]:
+    """Each clone carries lines past a squash for itself, so whoever cited new ones may not have seen every copy."""
+    by_name = {anchor.event: anchor for anchor in state.anchors}
+    origins: dict[str, set[str]] = {}
+    for anchor in state.anchors:
+        earlier = [by_name[name] for name in anchor.replaces if name in origins]
+        is_copy = earlier and _cited(anchor) <= set().union(*map(_cited, earlier))
+        origins[anchor.event] = set().union(*(origins[item.event] for item in earlier)) if is_copy else {anchor.event}
+    counted = (by_name[name] for name in {*replaced, *(anchor.event for anchor in current)} if name in by_name)
+    outdated = {
+        origin
+        for anchor in counted
+        if anchor.type == "recite" and anchor.event in origins[anchor.event]
+        for name in anchor.replaces
+        for origin in origins.get(name, ())
+    }
+    return [anchor for anchor in current if not origins[anchor.event] <= outdated] or current
+
+
+def _cited(anchor: Anchor) -> set[tuple[str | None, str]]:
+    return {(item.get("path"), _words(item)) for item in anchor.evidence}
 
 
 def current_flags(state: State, viewpoint: Viewpoint) -> list[Flag]:

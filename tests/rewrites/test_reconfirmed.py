@@ -63,3 +63,67 @@ def test_apply_in_a_stopped_rebase_keeps_the_rewording_that_is_being_replayed(re
     written = repo.git("grep", "-h", "", ".claude")
     assert "Never retry often" in written and "Back off" in written
     assert RULE not in written and "<<<<" not in written
+
+
+def test_review_of_what_is_stale_takes_one_whose_rewording_waits(repo, key):
+    change(repo, "retries=3", "retries=4")
+    repo.run("edit", key, "--statement", "Never retry often, because the gateway bans clients that do.")
+    assert [item["id"] for item in repo.json("review", "--status", "stale")["captures"]] == [key]
+
+
+def test_a_stopped_rebase_sees_the_retirement_that_was_squashed_on_its_base(repo, key):
+    change(repo, "    return get(url, retries=3, backoff=True)\n", "    pass\n")
+    repo.run("reject", key)
+    repo.run("apply", "--yes")
+    repo.commit("Retire")
+    repo.git("switch", "-qc", "other", "main")
+    change(repo, "retries=3", "retries=4")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "--squash", "topic")
+    repo.git("-c", "core.hooksPath=/dev/null", "commit", "-m", "Stop fetching (#1)")
+    assert repo.spawn("git", "rebase", "main", "other").status == 1
+    status = repo.json("status")
+    assert (status["counts"]["rejected"], status["unwritten"], status["drift"]) == (1, [], [])
+
+
+def test_a_later_reconfirmation_replaces_every_clones_copy_of_an_earlier_one(repo, key):
+    change(repo, "retries=3", "retries=4")
+    repo.run("approve", key, "--yes")
+    repo.commit("Reconfirm")
+    repo.git("switch", "-q", "main")
+    origin = repo.clone("origin.git", "--bare")
+    repo.git("remote", "add", "origin", str(origin.path))
+    repo.git("fetch", "-q")
+    repo.run("init")
+    repo.run("push")
+    repo.git("-c", "core.hooksPath=/dev/null", "merge", "--squash", "topic")
+    repo.git("-c", "core.hooksPath=/dev/null", "commit", "-m", "Retry more (#1)")
+    repo.git("-c", "core.hooksPath=/dev/null", "push", "origin", "main")
+    bob, carol = origin.clone("bob"), origin.clone("carol")
+    for person in (bob, carol):
+        person.git("config", "user.name", person.path.name)
+        person.run("init")
+    change(bob, "retries=4", "retries=5")
+    bob.run("approve", key, "--yes")
+    bob.commit("Reconfirm")
+    bob.git("push")
+    carol.git("pull")
+    assert [item["citation"] for item in carol.json("verify")["captures"]] == ["intact"]
+
+
+def test_a_function_that_moved_and_was_renamed_does_not_take_in_its_new_neighbours(repo):
+    moved = (
+        "def is_upgrade(url, location):\n    if url.host != location.host:\n        return False\n"
+        "    secure = location.scheme == 'https' and location.port == 443\n"
+        "    return secure and url.scheme == 'http' and port_of(url) == 80\n"
+    )
+    near = "".join(
+        f"def {name}(url, location):\n    return url.host == location.host and url.scheme == location.scheme\n"
+        for name in "abcd"
+    )
+    repo.commit("Add", {"util.py": f"import os\n{moved}", "client.py": "import re\n"})
+    repo.add(RULE, "--cite", "util.py:2-6")
+    renamed = moved.replace("is_upgrade", "_is_upgrade").replace("port_of", "_port_of")
+    repo.commit("Move", {"util.py": "import os\n", "client.py": f"import re\n{renamed}{near}"})
+    (found,) = repo.json("verify")["captures"]
+    assert [(item["path"], item["lines"]) for item in found["evidence"]] == [("client.py", [2, 6])]

@@ -73,6 +73,10 @@ def _queue(session: Session, args: Namespace) -> list[Capture]:
     if "stale" in chosen.statuses and "approved" not in chosen.statuses:
         ids = [item.capture.id for item in disturbed(session, "approved")]
         found += session.catalog.select(replace(chosen, statuses=("approved",)), among=ids)
+    if "stale" in chosen.statuses and "staged" not in chosen.statuses:
+        # A rewording that waits for its verdict does not make changed lines any less so.
+        ids = [item.capture.id for item in disturbed(session, "staged") if item.capture.targets]
+        found += session.catalog.select(replace(chosen, statuses=("staged",)), among=ids)
     if args.mine:
         found = mine(session, found)
     stale = [item for item in found if item.status in ("approved", "stale")]

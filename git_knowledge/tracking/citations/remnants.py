@@ -10,6 +10,7 @@ from git_knowledge.tracking.citations.version import Version
 
 # The share of its words that a passage must keep to be itself: at all, beyond doubt, and in a new place.
 _TRACE, _MOST, _NEARLY_ALL = 0.25, 0.5, 0.7
+_ABOUT_AS_MUCH = 0.9
 _MOST_TRIES, _WIDEST_GAP = 8, 100
 # The rows that an edit may add and still be taken whole.
 _SLACK = 4
@@ -43,7 +44,17 @@ def edited_copy(old: Passage, new: Version, taken: Collection[int] = ()) -> Matc
     best = max(filter(None, (_likest(old, new, indexes, taken) for indexes in nearby)), key=old.share_in, default=None)
     if best is None or (share := old.share_in(best)) < _NEARLY_ALL:
         return None
-    return Match(_trimmed(best, old), False, share)
+    return Match(_trimmed(_tightened(best, old), old), False, share)
+
+
+def _tightened(place: Passage, old: Passage) -> Passage:
+    """A run of the passage's own length, if that says about as much of it as a far longer place does."""
+    size, new = len(old.rows), place.version
+    if len(place.rows) <= size + _SLACK:
+        return place
+    starts = range(max(place.start - _SLACK, 0), min(place.end + _SLACK, len(new.rows)) - size + 1)
+    best = max((Passage(new, start, start + size) for start in starts), key=old.share_in)
+    return best if old.share_in(best) >= _ABOUT_AS_MUCH * old.share_in(place) else place
 
 
 def _trimmed(place: Passage, old: Passage) -> Passage:
