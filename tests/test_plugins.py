@@ -16,7 +16,7 @@ def knowledge_output():
 
 
 @pytest.fixture
-def install(repo, tmp_path, monkeypatch):
+def install(repo, tmp_path, monkeypatch, once):
     def install(source):
         folder = tmp_path / "site"
         (folder / "odd-1.dist-info").mkdir(parents=True)
@@ -26,7 +26,7 @@ def install(repo, tmp_path, monkeypatch):
         monkeypatch.syspath_prepend(folder)
 
     monkeypatch.delenv("GIT_KNOWLEDGE_TRACEBACK")
-    repo.commit(f"Reorder\n\nDecision: {RULE}\n", {"upload.py": "write_manifest()\n"})
+    once(lambda: repo.commit(f"Reorder\n\nDecision: {RULE}\n", {"upload.py": "write_manifest()\n"}))
     yield install
     sys.modules.pop("odd_plugin", None)
 

@@ -31,11 +31,14 @@ HOSTILE = [
 
 
 @pytest.fixture
-def project(repo):
-    repo.write("CLAUDE.md", "# Rules\n\n## Uploads\n\n- Be kind.\n")
-    for plugin in ("memory", "compound"):
-        repo.run(plugin, "init", "--yes")
-    repo.base = repo.commit("Set up")
+def project(repo, once):
+    def prepare():
+        repo.write("CLAUDE.md", "# Rules\n\n## Uploads\n\n- Be kind.\n")
+        for plugin in ("memory", "compound"):
+            repo.run(plugin, "init", "--yes")
+        return repo.commit("Set up")
+
+    repo.base = once(prepare)
     return repo
 
 

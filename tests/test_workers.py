@@ -77,16 +77,24 @@ def script(tmp_path):
 
 
 @pytest.fixture
-def history(repo):
+def history(repo, once):
     """Commits whose proposals depend on later ones, in other slices: by a rename, a move, a removal and a revert."""
-    repo.commit("Lock the journal", {"journal.py": LOCK, "pay.py": RETRY, "cache.py": CACHE})
-    doomed = repo.commit("Pin the driver\n\nDecision: Pin the driver to 2.4, because 2.5 leaks sockets.", {"a": "1"})
-    repo.commit("Use UTC\n\nDecision: Store times in UTC, since the password is Plum!Harbor42 here.", {"b.py": "utc()"})
-    repo.git("mv", "journal.py", "log.py")
-    repo.commit("Rename the journal")
-    repo.commit("Move the charge", {"pay.py": "pass\n", "gateway.py": RETRY})
-    repo.commit("Drop the cache", {"cache.py": "pass\n"})
-    repo.git("revert", "--no-edit", doomed)
+
+    def prepare():
+        repo.commit("Lock the journal", {"journal.py": LOCK, "pay.py": RETRY, "cache.py": CACHE})
+        doomed = repo.commit(
+            "Pin the driver\n\nDecision: Pin the driver to 2.4, because 2.5 leaks sockets.", {"a": "1"}
+        )
+        repo.commit(
+            "Use UTC\n\nDecision: Store times in UTC, since the password is Plum!Harbor42 here.", {"b.py": "utc()"}
+        )
+        repo.git("mv", "journal.py", "log.py")
+        repo.commit("Rename the journal")
+        repo.commit("Move the charge", {"pay.py": "pass\n", "gateway.py": RETRY})
+        repo.commit("Drop the cache", {"cache.py": "pass\n"})
+        repo.git("revert", "--no-edit", doomed)
+
+    once(prepare)
     return repo
 
 

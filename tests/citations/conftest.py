@@ -36,10 +36,16 @@ def block():
 
 
 @pytest.fixture
-def cited(repo):
+def cited(repo, once):
     """The id of a staged capture that cites upload.py:7-11."""
-    repo.commit("Add uploads", {"upload.py": UPLOAD})
-    return repo.add("Write the manifest first, because the sweeper deletes unnamed chunks", "--cite", "upload.py:7-11")
+
+    def prepare():
+        repo.commit("Add uploads", {"upload.py": UPLOAD})
+        return repo.add(
+            "Write the manifest first, because the sweeper deletes unnamed chunks", "--cite", "upload.py:7-11"
+        )
+
+    return once(prepare)
 
 
 @pytest.fixture

@@ -7,9 +7,12 @@ from git_knowledge.tracking.rewrites.relink import Rewrite, relink
 
 
 @pytest.fixture
-def approved(repo, cited):
-    repo.run("approve", cited, "--yes")
-    repo.commit("Write it down")
+def approved(repo, cited, once):
+    def prepare():
+        repo.run("approve", cited, "--yes")
+        repo.commit("Write it down")
+
+    once(prepare)
     return cited
 
 

@@ -10,10 +10,12 @@ TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 
 
 @pytest.fixture
-def offer(repo):
-    repo.commit(
-        "Reorder uploads\n\nThe sweeper was\neating chunks.",
-        {"a.py": CODE, "b.py": CODE, ".env": "A=1\n", "x.bin": b"\0\1"},
+def offer(repo, once):
+    once(
+        lambda: repo.commit(
+            "Reorder uploads\n\nThe sweeper was\neating chunks.",
+            {"a.py": CODE, "b.py": CODE, ".env": "A=1\n", "x.bin": b"\0\1"},
+        )
     )
 
     def offer(*proposals):

@@ -8,8 +8,8 @@ def source():
 
 
 @pytest.fixture
-def kiln(repo, source):
-    repo.commit("Add the kiln", {"src/fire.py": source("fire"), "src/glaze/mix.py": source("mix")})
+def kiln(repo, source, once):
+    once(lambda: repo.commit("Add the kiln", {"src/fire.py": source("fire"), "src/glaze/mix.py": source("mix")}))
     return repo
 
 

@@ -9,8 +9,10 @@ RETRY = "def retry(request):\n    for attempt in range(3):\n        send_to_the_
 
 
 @pytest.fixture
-def reasoned(kiln, source):
-    return kiln.commit(f"Retry\n\n{REASON}\n\nSigned-off-by: A <a@b.c>", {"src/fire.py": source("fire") + RETRY})
+def reasoned(kiln, source, once):
+    return once(
+        lambda: kiln.commit(f"Retry\n\n{REASON}\n\nSigned-off-by: A <a@b.c>", {"src/fire.py": source("fire") + RETRY})
+    )
 
 
 def told(repo, place, *flags):

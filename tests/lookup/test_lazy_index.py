@@ -26,25 +26,29 @@ def key(number, place=0):
 
 
 @pytest.fixture
-def works(repo, source):
+def works(repo, source, once):
     """Sixty approved captures in twenty files. One has a glob, one is rejected, one forgotten and one undone."""
-    commit = repo.commit("Add the parts", {f"src/part{n}.py": source(f"part{n}") for n in range(FILES)})
-    with open_session(repo.path) as session, session.store.change("add") as change:
-        blobs = {entry.path: entry.blob for entry in session.project.tree("HEAD")}
-        for number in range(FILES):
-            path, lines = f"src/part{number}.py", source(f"part{number}").splitlines()
-            for place in range(EACH):
-                text, first = statement(number, place), 10 * place + 1
-                scope = "src/part1*.py" if (number, place) == (5, 0) else "lines"
-                wording = Wording(statement=text, title=text, kind="risk", scope=scope)
-                quote = "\n".join(lines[first - 1 : first + 3])
-                cited = Evidence(commit=commit, path=path, lines=(first, first + 3), quote=quote, blob=blobs[path])
-                change.add(key(number, place), "propose", wording=wording, evidence=(cited,), commit=commit)
-                change.add(key(number, place), "approve", wording=wording)
-        change.add(key(1, 1), "reject")
-        change.add(key(1, 2), "forget")
-        change.add(key(6, 0), "retract", events=list(change.decoded(key(6, 0)).events))
-    drop_index(repo)
+
+    def prepare():
+        commit = repo.commit("Add the parts", {f"src/part{n}.py": source(f"part{n}") for n in range(FILES)})
+        with open_session(repo.path) as session, session.store.change("add") as change:
+            blobs = {entry.path: entry.blob for entry in session.project.tree("HEAD")}
+            for number in range(FILES):
+                path, lines = f"src/part{number}.py", source(f"part{number}").splitlines()
+                for place in range(EACH):
+                    text, first = statement(number, place), 10 * place + 1
+                    scope = "src/part1*.py" if (number, place) == (5, 0) else "lines"
+                    wording = Wording(statement=text, title=text, kind="risk", scope=scope)
+                    quote = "\n".join(lines[first - 1 : first + 3])
+                    cited = Evidence(commit=commit, path=path, lines=(first, first + 3), quote=quote, blob=blobs[path])
+                    change.add(key(number, place), "propose", wording=wording, evidence=(cited,), commit=commit)
+                    change.add(key(number, place), "approve", wording=wording)
+            change.add(key(1, 1), "reject")
+            change.add(key(1, 2), "forget")
+            change.add(key(6, 0), "retract", events=list(change.decoded(key(6, 0)).events))
+        drop_index(repo)
+
+    once(prepare)
     return repo
 
 

@@ -14,14 +14,18 @@ def lines():
 
 
 @pytest.fixture
-def large(kiln, lines):
-    kiln.commit(files={"big.py": "".join(lines)})
-    drafts = [
-        {"statement": text, "evidence": [{"path": "big.py", "lines": [n]}]} for n, text in {**SAID, 95: COMMENT}.items()
-    ]
-    kiln.run("add", "--from", "-", stdin="\n".join(map(json.dumps, drafts)))
-    kiln.run("approve", "--status", "staged", "--yes")
-    kiln.commit()
+def large(kiln, lines, once):
+    def prepare():
+        kiln.commit(files={"big.py": "".join(lines)})
+        drafts = [
+            {"statement": text, "evidence": [{"path": "big.py", "lines": [n]}]}
+            for n, text in {**SAID, 95: COMMENT}.items()
+        ]
+        kiln.run("add", "--from", "-", stdin="\n".join(map(json.dumps, drafts)))
+        kiln.run("approve", "--status", "staged", "--yes")
+        kiln.commit()
+
+    once(prepare)
     return lambda *args: [capture["statement"] for capture in kiln.json("context", *args)["captures"]]
 
 

@@ -19,13 +19,16 @@ STATEMENTS = {
 
 
 @pytest.fixture
-def found(kiln):
-    lines = [
-        {"statement": text, "kind": "risk" if name == "once" else "fact", "tags": [f"tag{place}"]}
-        | {"evidence": [{"path": "src/glaze/mix.py" if name == "once" else "src/fire.py", "lines": [place, place]}]}
-        for place, (name, text) in enumerate(STATEMENTS.items(), 1)
-    ]
-    kiln.run("add", "--from", "-", stdin="\n".join(map(json.dumps, lines)))
+def found(kiln, once):
+    def prepare():
+        lines = [
+            {"statement": text, "kind": "risk" if name == "once" else "fact", "tags": [f"tag{place}"]}
+            | {"evidence": [{"path": "src/glaze/mix.py" if name == "once" else "src/fire.py", "lines": [place, place]}]}
+            for place, (name, text) in enumerate(STATEMENTS.items(), 1)
+        ]
+        kiln.run("add", "--from", "-", stdin="\n".join(map(json.dumps, lines)))
+
+    once(prepare)
     names = {text: name for name, text in STATEMENTS.items()}
     return lambda *args: [names[capture["statement"]] for capture in kiln.json("search", *args)["captures"]]
 

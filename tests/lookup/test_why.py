@@ -5,10 +5,13 @@ from git_knowledge.lookup.scopes import covers
 
 
 @pytest.fixture
-def three(kiln):
-    places = {"Heat rises slowly": "src/fire.py:2-4", "Cooling takes a night": "src/fire.py:30"}
-    places["Glaze settles in an hour"] = "src/glaze/mix.py:1"
-    return [kiln.add(statement, "--cite", place) for statement, place in places.items()]
+def three(kiln, once):
+    def prepare():
+        places = {"Heat rises slowly": "src/fire.py:2-4", "Cooling takes a night": "src/fire.py:30"}
+        places["Glaze settles in an hour"] = "src/glaze/mix.py:1"
+        return [kiln.add(statement, "--cite", place) for statement, place in places.items()]
+
+    return once(prepare)
 
 
 def test_it_answers_for_a_line_a_file_and_a_folder_nearest_first(ids, three):

@@ -24,13 +24,18 @@ def retry(call):
 
 
 @pytest.fixture
-def kiln(repo):
+def kiln(repo, once):
     """On the branch `topic`, level with main, where `kiln.known` is approved and cites kiln/upload.py:2-4."""
-    repo.commit("Upload", {"kiln/upload.py": UPLOAD})
-    statement = "Write the manifest first, because the sweeper deletes chunks that no manifest names."
-    repo.known = repo.add(statement, "--kind", "risk", "--cite", "kiln/upload.py:2-4")
-    repo.run("approve", repo.known, "--no-write")
-    repo.git("switch", "--quiet", "--create", "topic")
+
+    def prepare():
+        repo.commit("Upload", {"kiln/upload.py": UPLOAD})
+        statement = "Write the manifest first, because the sweeper deletes chunks that no manifest names."
+        known = repo.add(statement, "--kind", "risk", "--cite", "kiln/upload.py:2-4")
+        repo.run("approve", known, "--no-write")
+        repo.git("switch", "--quiet", "--create", "topic")
+        return known
+
+    repo.known = once(prepare)
     repo.teach = lambda: repo.commit("Retry", {"kiln/retry.py": RETRY})
     repo.disturb = lambda: repo.commit("Defer", {"kiln/upload.py": UPLOAD.replace("put(manifest)", "defer(manifest)")})
     return repo

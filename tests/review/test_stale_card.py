@@ -14,15 +14,18 @@ CODE = f"def retry_delay():\n    # {RULE}\n    return 0.05\n"
 
 
 @pytest.fixture
-def key(repo):
-    commit = repo.commit("Wait", {"delay.py": CODE})
-    evidence = (Evidence(commit=commit, path="delay.py", lines=(2, 3)),)
-    proposal = Proposal(statement=f"In `retry_delay`, at `return 0.05`: {RULE}", kind="decision", evidence=evidence)
-    with open_project(repo.path) as project:
-        key = project.propose([proposal], origin="x").added[0].id
-    repo.run("approve", key, "--yes")
-    repo.commit()
-    return key
+def key(repo, once):
+    def prepare():
+        commit = repo.commit("Wait", {"delay.py": CODE})
+        evidence = (Evidence(commit=commit, path="delay.py", lines=(2, 3)),)
+        proposal = Proposal(statement=f"In `retry_delay`, at `return 0.05`: {RULE}", kind="decision", evidence=evidence)
+        with open_project(repo.path) as project:
+            key = project.propose([proposal], origin="x").added[0].id
+        repo.run("approve", key, "--yes")
+        repo.commit()
+        return key
+
+    return once(prepare)
 
 
 def card(repo, key, capsys):

@@ -25,10 +25,13 @@ def places(repo):
 
 
 @pytest.fixture
-def key(repo):
-    key = staged(repo)
-    repo.run("approve", key, "--no-write")
-    return key
+def key(repo, once):
+    def prepare():
+        key = staged(repo)
+        repo.run("approve", key, "--no-write")
+        return key
+
+    return once(prepare)
 
 
 @pytest.mark.parametrize(("old", "new"), [("three", "five"), ("gateway bans", "gateway never bans")])

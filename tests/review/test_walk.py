@@ -75,16 +75,22 @@ class Screen:
 
 
 @pytest.fixture
-def three(repo):
+def three(repo, once):
     """Three staged captures, whose ids are in `three.ids` in the order of the review."""
-    repo.commit("Upload", {"upload.py": CODE, "CLAUDE.md": "# Kiln\n\nSee .claude/docs/.\n"})
-    given = ((THIRD, "decision", 1, 0.5), (FIRST, "risk", 2, 0.9), (SECOND, "preference", 4, 0.7))
-    with open_project(repo.path) as project:
-        for statement, kind, line, score in given:
-            evidence = (Evidence(path="upload.py", lines=(line, line)),)
-            project.propose([Proposal(statement=statement, kind=kind, evidence=evidence, score=score)], origin="test")
-    by_statement = {capture["statement"]: capture["id"] for capture in repo.captures()}
-    repo.ids = [by_statement[statement] for statement in (FIRST, SECOND, THIRD)]
+
+    def prepare():
+        repo.commit("Upload", {"upload.py": CODE, "CLAUDE.md": "# Kiln\n\nSee .claude/docs/.\n"})
+        given = ((THIRD, "decision", 1, 0.5), (FIRST, "risk", 2, 0.9), (SECOND, "preference", 4, 0.7))
+        with open_project(repo.path) as project:
+            for statement, kind, line, score in given:
+                evidence = (Evidence(path="upload.py", lines=(line, line)),)
+                project.propose(
+                    [Proposal(statement=statement, kind=kind, evidence=evidence, score=score)], origin="test"
+                )
+        by_statement = {capture["statement"]: capture["id"] for capture in repo.captures()}
+        return [by_statement[statement] for statement in (FIRST, SECOND, THIRD)]
+
+    repo.ids = once(prepare)
     return repo
 
 

@@ -9,8 +9,12 @@ def upload(job):
 
 
 @pytest.fixture
-def kiln(repo):
-    repo.commit("Add uploads", {"kiln/upload.py": UPLOAD, "kiln/queue.py": "RETRIES = 5\n", ".gitignore": "local/\n"})
+def kiln(repo, once):
+    once(
+        lambda: repo.commit(
+            "Add uploads", {"kiln/upload.py": UPLOAD, "kiln/queue.py": "RETRIES = 5\n", ".gitignore": "local/\n"}
+        )
+    )
     return repo
 
 

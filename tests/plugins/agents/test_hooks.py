@@ -16,9 +16,9 @@ CORRECTION = "No, we always use tox to run the tests here, because pytest alone 
 
 
 @pytest.fixture
-def fire(kiln):
+def fire(kiln, once):
     """Runs the command that is installed for an event, and returns its reply."""
-    kiln.run("agents", "install", "claude-code", "--yes")
+    once(lambda: kiln.run("agents", "install", "claude-code", "--yes"))
     hooks = json.loads(kiln.read(".claude/settings.json"))["hooks"]
 
     def fire(name, *, where=kiln, env=(), stdin=None, **fields):

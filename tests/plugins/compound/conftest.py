@@ -192,7 +192,10 @@ def bare_kiln(repo):
 
 
 @pytest.fixture
-def kiln(repo):
-    repo.run("compound", "init", "--yes")
-    repo.commit("Set up the wiki", {"kiln/upload.py": "def upload():\n    return send()\n"})
+def kiln(repo, once):
+    def prepare():
+        repo.run("compound", "init", "--yes")
+        repo.commit("Set up the wiki", {"kiln/upload.py": "def upload():\n    return send()\n"})
+
+    once(prepare)
     return Kiln(repo)

@@ -24,7 +24,6 @@ class Dex:
 
     def __init__(self, repo):
         self.repo = repo
-        repo.commit("Add uploads", {"kiln/upload.py": UPLOAD})
 
     def approved(self, statement=RULE, *args, kind="risk", cite="kiln/upload.py:5-7", promote=False):
         capture = self.repo.add(statement, "--kind", kind, *(["--cite", cite] if cite else []), *args)
@@ -98,7 +97,8 @@ def _read(terminal):
 
 
 @pytest.fixture
-def dex(repo):
+def dex(repo, once):
+    once(lambda: repo.commit("Add uploads", {"kiln/upload.py": UPLOAD}))
     return Dex(repo)
 
 

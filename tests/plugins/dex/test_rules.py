@@ -6,9 +6,12 @@ BEFORE = "## Uploads\n\nText."
 
 
 @pytest.fixture
-def promoted(repo, dex):
-    repo.write("CLAUDE.md", BEFORE)
-    return dex.approved(promote=True)
+def promoted(repo, dex, once):
+    def prepare():
+        repo.write("CLAUDE.md", BEFORE)
+        return dex.approved(promote=True)
+
+    return once(prepare)
 
 
 def change_rule(repo, old, new):

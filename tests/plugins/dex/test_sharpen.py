@@ -47,8 +47,8 @@ def codex_records(number, step):
 
 
 @pytest.fixture
-def transcript(repo, tmp_path):
-    repo.commit(files=PROJECT)
+def transcript(repo, tmp_path, once):
+    once(lambda: repo.commit(files=PROJECT))
 
     def write(steps, agent="claude", name="talk.jsonl", seconds=5):
         common = {"sessionId": "s1", "cwd": FOLDER, "isSidechain": "subagents" in name} if agent == "claude" else {}

@@ -7,14 +7,17 @@ GONE = "Tokens must be cached, because otherwise the login server rejects us for
 
 
 @pytest.fixture
-def bootstrap(repo, monkeypatch):
-    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
-    repo.commit("Upload", {"kiln/upload.py": f"# {RULE}\nsave()\n", "old.py": f"# {GONE}\nlogin()\n"})
-    repo.commit(f"Cache tokens\n\n{GONE}\n\nRisk: Tokens expire.", {"kiln/auth.py": "cache_tokens = True\n"})
-    monkeypatch.delenv("GIT_COMMITTER_DATE")
-    repo.commit(f"Shrink the pool\n\n{POOL}", {"pool.py": "pool_size = 19\n"})
-    upload = f"# {RULE}\nsave()\n\n# {FORK}\nspawn()\n"
-    repo.commit("Rework", {"kiln/upload.py": upload, "kiln/auth.py": "login()\n", "old.py": "# Log the user in.\n"})
+def bootstrap(repo, monkeypatch, once):
+    def prepare():
+        monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+        repo.commit("Upload", {"kiln/upload.py": f"# {RULE}\nsave()\n", "old.py": f"# {GONE}\nlogin()\n"})
+        repo.commit(f"Cache tokens\n\n{GONE}\n\nRisk: Tokens expire.", {"kiln/auth.py": "cache_tokens = True\n"})
+        monkeypatch.delenv("GIT_COMMITTER_DATE")
+        repo.commit(f"Shrink the pool\n\n{POOL}", {"pool.py": "pool_size = 19\n"})
+        upload = f"# {RULE}\nsave()\n\n# {FORK}\nspawn()\n"
+        repo.commit("Rework", {"kiln/upload.py": upload, "kiln/auth.py": "login()\n", "old.py": "# Log the user in.\n"})
+
+    once(prepare)
     return lambda *args: {capture["statement"] for capture in repo.json("bootstrap", *args)["captures"]}
 
 

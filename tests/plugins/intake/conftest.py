@@ -34,9 +34,9 @@ def transcript(repo, tmp_path):
 
 
 @pytest.fixture
-def local(repo):
+def local(repo, once):
     """The repository's own knowledge folder."""
-    repo.run("intake", "init", "--yes")
+    once(lambda: repo.run("intake", "init", "--yes"))
     return repo.path / ".aria"
 
 

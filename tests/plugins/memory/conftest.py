@@ -80,15 +80,14 @@ class Kiln(Repo):
 
 
 @pytest.fixture
-def kiln(make_repo):
-    repo = Kiln(make_repo("kiln").path)
+def kiln(make_repo, once, tmp_path):
     files = {"knowject/context.yaml": CONTEXT, "kiln/upload.py": UPLOAD, ".knowledge.toml": 'outputs = ["memory"]\n'}
-    repo.commit("Start", files)
-    return repo
+    once(lambda: make_repo("kiln").commit("Start", files))
+    return Kiln(tmp_path / "kiln")
 
 
 @pytest.fixture
-def old_kiln(kiln):
+def old_kiln(kiln, once):
     """With a memory file that somebody else wrote."""
-    kiln.commit("Remember", {kiln.FILE: WRITTEN_BY_HAND, "knowject/memory/README.md": "Ours.\n"})
+    once(lambda: kiln.commit("Remember", {kiln.FILE: WRITTEN_BY_HAND, "knowject/memory/README.md": "Ours.\n"}))
     return kiln

@@ -39,8 +39,8 @@ def addresses(capture):
 
 
 @pytest.fixture
-def kiln(repo):
-    repo.commit("Add the kiln", {"src/kiln/fire.py": CODE, "src/glaze/mix.py": CODE})
+def kiln(repo, once):
+    once(lambda: repo.commit("Add the kiln", {"src/kiln/fire.py": CODE, "src/glaze/mix.py": CODE}))
     return repo
 
 

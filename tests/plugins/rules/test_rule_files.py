@@ -14,8 +14,12 @@ CODE = "import time\ntime.sleep(relay_delay)\nheat = 1\n"
 
 
 @pytest.fixture
-def kiln(repo):
-    repo.commit(files={"kiln/fire.py": CODE, ".claude/rules/own.md": "Hi\n", ".cursor/rules/own.mdc": "Hi\n"})
+def kiln(repo, once):
+    once(
+        lambda: repo.commit(
+            files={"kiln/fire.py": CODE, ".claude/rules/own.md": "Hi\n", ".cursor/rules/own.mdc": "Hi\n"}
+        )
+    )
     return repo
 
 
