@@ -20,6 +20,8 @@ gc.set_threshold(100_000)
 
 #: Fixtures that are slow to start. All the tests that use one go to the same worker.
 STARTED_ONCE = ("gitea", "browser")
+#: Stands for a test's own folder, in files that are kept for other tests.
+TOP = b"<the folder of the test>"
 
 # The same examples in every run, so that a failure can be repeated. To explore: GIT_KNOWLEDGE_RANDOM=1 pytest
 settings.register_profile(
@@ -62,7 +64,7 @@ def contents(top):
         found.update(dict.fromkeys(prefix + name for name in folders))
         for name in files:
             with open(f"{folder}/{name}", "rb", buffering=0) as file:
-                found[prefix + name] = os.fstat(file.fileno()).st_mode, file.read()
+                found[prefix + name] = os.fstat(file.fileno()).st_mode, file.read().replace(os.fsencode(top), TOP)
     return found
 
 
@@ -76,7 +78,8 @@ def once(home, tmp_path, steps_done):
     """`once(step)` really runs a step of set-up the first time, and in later tests copies the files it wrote.
 
     A copy is used only where the environment and all files were the same before the step. So the step may depend on
-    nothing else, may only add and change plain files, and must not write down the test's own path.
+    nothing else, and may only add and change plain files. The test's own path is put right in text files, but not in
+    a hash, so leave out any step that syncs knowledge with a remote.
     """
     top = str(tmp_path)
 
@@ -90,7 +93,7 @@ def once(home, tmp_path, steps_done):
             result, after = step(), contents(top)
             written = {name: file for name, file in after.items() if name not in before or before[name] != file}
             assert before.keys() <= after.keys(), "the step removed a file"
-            assert not [name for name, file in written.items() if file and os.fsencode(top) in file[1]]
+            assert not [name for name, file in written.items() if file and TOP in file[1] and b"\0" in file[1]]
             steps_done[key] = pickle.dumps(result), written
             return result
         result, written = steps_done[key]
@@ -99,7 +102,7 @@ def once(home, tmp_path, steps_done):
                 os.mkdir(f"{top}/{name}")
             else:
                 with open(f"{top}/{name}", "wb") as copy:
-                    copy.write(file[1])
+                    copy.write(file[1].replace(TOP, os.fsencode(top)))
                     os.fchmod(copy.fileno(), file[0])
         for name in written:
             if name.endswith(".git/index"):

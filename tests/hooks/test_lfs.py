@@ -8,8 +8,17 @@ pytestmark = pytest.mark.skipif(not shutil.which("git-lfs"), reason="git-lfs is 
 MANIFEST = "Write the manifest before the chunks, because the sweeper deletes chunks that no manifest names."
 
 
-@pytest.mark.parametrize("adopted", ["before", "after", "after, by track alone"])
-@pytest.mark.parametrize("options", [[], ["--single-branch"], ["--bare"]], ids=["usual", "single-branch", "bare"])
+# A single-branch clone and a bare one are alike here: both need our lines in pre-push, which Git LFS also writes.
+@pytest.mark.parametrize(
+    ("options", "adopted"),
+    [
+        ([], "before"),
+        ([], "after"),
+        (["--single-branch"], "before"),
+        (["--bare"], "after"),
+        (["--single-branch"], "after, by track alone"),
+    ],
+)
 def test_lfs_installs_and_uploads_and_knowledge_is_published(origin, soon, options, adopted):
     clone = origin.clone("clone", *options)
     clone.git("worktree", "add", "-b", "topic", "../linked")

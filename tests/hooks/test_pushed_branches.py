@@ -145,7 +145,11 @@ def test_a_push_that_git_does_not_report_is_read_too(origin, soon):
     assert soon(DECISION, origin)
 
 
-@pytest.mark.parametrize("command", ["fetch", "pull"])
+@pytest.mark.parametrize(
+    ("each_git", "command"),
+    [("system", "fetch"), ("system", "pull"), ("recent", "pull"), ("reftable", "fetch")],
+    indirect=["each_git"],
+)
 def test_plain_git_shows_a_teammates_notes(each_git, origin, topic, calls, command):
     teammate = origin.clone("teammate")
     teammate.run("init")

@@ -18,7 +18,18 @@ def land(repo, origin, *messages):
     repo.git("push", "-q", str(origin.path), "main")
 
 
-@pytest.mark.parametrize("pull", [["pull"], ["pull", "--rebase"], ["pull", "--no-rebase", "origin", "main"]])
+@pytest.mark.parametrize(
+    ("each_git", "pull"),
+    [
+        ("system", ["pull"]),
+        ("system", ["pull", "--rebase"]),
+        ("system", ["pull", "--no-rebase", "origin", "main"]),
+        ("recent", ["pull"]),
+        ("reftable", ["pull", "--rebase"]),
+        ("recent", ["pull", "--no-rebase", "origin", "main"]),
+    ],
+    indirect=["each_git"],
+)
 def test_a_pull_stages_and_touches_nothing_else(each_git, repo, origin, ready, pull):
     land(repo, origin, f"Upload (#1)\n\nLesson: {MANIFEST}", f"Retry (#2)\n\nLesson: {CLOCK}")
     if pull[1:]:

@@ -1,13 +1,19 @@
 """Nothing acknowledged is lost: not to other writers, to gc, to a kill or to a full disk."""
 
+import errno
 import json
+import multiprocessing
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
 
 import pytest
+
+from git_knowledge.cli.main import main
+from git_knowledge.testing import Result
 
 RULE = "Write the manifest before the chunks, because the sweeper deletes unnamed chunks."
 
@@ -16,27 +22,6 @@ import sys
 from git_knowledge.cli.main import main
 for number in range(25):
     assert main(["add", f"Worker {sys.argv[1]} keeps {number} sockets."]) == 0
-"""
-
-# Runs a command, and makes the Nth step that changes the disk its last, or fails it as a full disk would.
-SABOTAGE = """
-import errno, os, sys
-from git_knowledge.cli.main import main
-how, left = sys.argv[1], int(sys.argv[2])
-
-def step(event, args):
-    global left
-    changes = event in ("os.rename", "os.remove")
-    if changes or (event == "subprocess.Popen" and {"update-ref", "push", "fetch"} & set(args[1])):
-        left -= 1
-        if left == 0:
-            print("sabotaged", file=sys.stderr, flush=True)
-            if how == "kill":
-                os.kill(os.getpid(), 9)
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-sys.addaudithook(step)
-sys.exit(main(sys.argv[3:]))
 """
 
 # Runs a command, with the step of `git gc` that removes empty folders just before its first object is opened.
@@ -71,14 +56,38 @@ def assert_sound(repo):
     return {capture["id"]: capture["status"] for capture in captures}
 
 
+def sabotage(repo, how, left, command, out, err):
+    """Runs a command, and makes the Nth step that changes the disk its last, or fails it as a full disk would."""
+
+    def step(event, args):
+        nonlocal left
+        changes = event in ("os.rename", "os.remove")
+        if changes or (event == "subprocess.Popen" and {"update-ref", "push", "fetch"} & set(args[1])):
+            left -= 1
+            if left == 0:
+                print("sabotaged", file=sys.stderr, flush=True)
+                if how == "kill":
+                    os.kill(os.getpid(), signal.SIGKILL)
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    os.chdir(repo.path)
+    del os.environ["GIT_KNOWLEDGE_TRACEBACK"]
+    sys.stdout, sys.stderr = out.open("w"), err.open("w")
+    sys.addaudithook(step)
+    sys.exit(main(command))
+
+
 def sabotaged_runs(repo, how, *command):
     """A fresh copy of the repository and of any remote beside it, sabotaged at each step in turn."""
     top = repo.path.parent
     saved = shutil.copytree(top, top.with_name(f"{top.name}-saved"), symlinks=True)
+    logs = top / "out", top / "err"
     for step in range(1, 200):
-        result = repo.spawn(
-            sys.executable, "-c", SABOTAGE, how, str(step), *command, env={"GIT_KNOWLEDGE_TRACEBACK": ""}
-        )
+        # A fork has imported everything already, which is most of a command's time.
+        process = multiprocessing.get_context("fork").Process(target=sabotage, args=(repo, how, step, command, *logs))
+        process.start()
+        process.join()
+        result = Result(process.exitcode, *(log.read_text() for log in logs))
         if "sabotaged" not in result.err:
             assert result.status == 0 and step > 5
             return

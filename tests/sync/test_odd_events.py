@@ -36,9 +36,9 @@ COMMANDS = (
 
 
 @st.composite
-def odd_captures(draw, objects):
+def odd_capture(draw, objects, key):
     """A proposal and its approval that would be sound, with a few fields made odd, and one more event."""
-    files, key = {}, "abcdefabcdef"
+    files = {}
     odd = st.sampled_from([*ODD_TEXTS, *objects, 0, -1, 2**70, 1e400, True, None, [], {}, [1, 2**40], [2, 9], [[]]])
     odd |= st.dictionaries(st.sampled_from(ODD_TEXTS), st.sampled_from(objects), min_size=1, max_size=1)
 
@@ -69,12 +69,13 @@ def test_an_odd_capture_blocks_no_command(team):
     objects = [*one.git("rev-parse", "HEAD", "HEAD^{tree}", "HEAD:README.md").split(), "1" * 40, "2" * 64]
     numbers = itertools.count()
 
-    @settings(max_examples=25, suppress_health_check=list(HealthCheck))
-    @given(odd_captures(objects))
-    def check(files):
+    # Several at a time, since the commands cost far more than the captures.
+    @settings(max_examples=8, suppress_health_check=list(HealthCheck))
+    @given(st.tuples(*(odd_capture(objects, f"abcdefabcde{number}") for number in range(4))))
+    def check(captures):
         with open_session(team.origin.path) as session:
             store = session.store.objects
-            nodes = {path: store.add_blob(content) for path, content in files.items()}
+            nodes = {path: store.add_blob(content) for files in captures for path, content in files.items()}
             commit = store.add_commit(store.edit_tree(store.tree_of(sound), nodes), [sound], "By hand")
             store.flush()
         team.origin.git("update-ref", "refs/knowledge/main", commit)
