@@ -53,7 +53,8 @@ def _tightened(place: Passage, old: Passage) -> Passage:
     if len(place.rows) <= size + _SLACK:
         return place
     starts = range(max(place.start - _SLACK, 0), min(place.end + _SLACK, len(new.rows)) - size + 1)
-    best = max((Passage(new, start, start + size) for start in starts), key=old.share_in)
+    runs = (Passage(new, start, start + size) for start in starts)
+    best = max(runs, key=lambda run: (old.share_in(run), -run.weight))
     return best if old.share_in(best) >= _ABOUT_AS_MUCH * old.share_in(place) else place
 
 
