@@ -86,6 +86,15 @@ def test_a_stopped_rebase_sees_the_retirement_that_was_squashed_on_its_base(repo
     assert (status["counts"]["rejected"], status["unwritten"], status["drift"]) == (1, [], [])
 
 
+def test_a_command_in_a_stopped_rebase_leaves_the_replayed_commits_to_git(repo, key):
+    change(repo, "import os", "import sys")
+    typed = repo.add("Prefer resumable uploads on mobile networks.")
+    repo.spawn("git", "rebase", "--force-rebase", "--reset-author-date", "--exec", "false", "main")
+    repo.run("status")
+    repo.git("rebase", "--continue")
+    assert typed in repo.git("log", "-1", "--notes=knowledge")
+
+
 def test_a_later_reconfirmation_replaces_every_clones_copy_of_an_earlier_one(repo, key):
     change(repo, "retries=3", "retries=4")
     repo.run("approve", key, "--yes")

@@ -54,7 +54,7 @@ def _tightened(place: Passage, old: Passage) -> Passage:
         return place
     starts = range(max(place.start - _SLACK, 0), min(place.end + _SLACK, len(new.rows)) - size + 1)
     runs = (Passage(new, start, start + size) for start in starts)
-    best = max(runs, key=lambda run: (old.share_in(run), -run.weight))
+    best = max(runs, key=lambda run: (old.share_in(run), sum(map(str.__eq__, run.rows, old.rows))))
     return best if old.share_in(best) >= _ABOUT_AS_MUCH * old.share_in(place) else place
 
 

@@ -45,14 +45,17 @@ class _Searched:
     reverts: Reverts = field(default_factory=dict)
 
 
-def follow_rewrites(session: Session) -> Relinked:
-    """Searches HEAD and the default branch: new commits for all captures, and older ones for captures that changed."""
+def follow_rewrites(session: Session, *, with_head: bool = True) -> Relinked:
+    """Searches HEAD and the default branch: new commits for all captures, and older ones for captures that changed.
+
+    During a rebase HEAD is left out, since git will report for certain what we could only guess.
+    """
     repo, index = session.repo, session.store.index
     record = index.meta("record")
     if record is None:
         return Relinked([], [])
     refs = main_branch(session)[1]
-    tips = sorted({*refs.values(), *filter(None, [session.head])})
+    tips = sorted({*refs.values(), *filter(None, [session.head] * with_head)})
     last = _Searched(**json.loads(index.meta("rewrites") or "{}"))
     boundary = sorted(shallow_boundary(repo))
     if last.boundary != boundary:
