@@ -9,6 +9,7 @@ from typing import Any
 from git_knowledge.capture.extraction.typed import tie_for_edit, tie_here
 from git_knowledge.capture.gate.wording import Scrubber, prepare_wording
 from git_knowledge.errors import KnowledgeError
+from git_knowledge.git.diffs import uncommitted_paths
 from git_knowledge.model.captures import Capture, Evidence, Wording
 from git_knowledge.session.session import Session
 from git_knowledge.store.at_home import published_records
@@ -68,12 +69,17 @@ def _retired_with(session: Session, captures: Sequence[Capture], revision: str |
         return {}
     from git_knowledge.tracking.citations.verify import DISTURBED, verify
 
-    disturbed = [found.capture for found in verify(session, approved, revision) if found.citation in DISTURBED]
+    edited = uncommitted_paths(session.repo.git, new=False) if session.repo.root and not revision else ()
+    disturbed = [
+        found.capture
+        for found in verify(session, approved, revision)
+        if found.citation in DISTURBED or any(item.path in edited for item in found.present())
+    ]
     ties = {
         item.id: Tie(session.repo.commit(revision)) if revision else tie_for_edit(session, item.commits)
         for item in disturbed
     }
-    return {key: tie for key, tie in ties.items() if tie.commit}
+    return {key: tie for key, tie in ties.items() if tie.commit or tie.base}
 
 
 def set_aside(session: Session, captures: Sequence[Capture], editor: str) -> None:

@@ -58,6 +58,9 @@ def as_of(state: State, viewpoint: Viewpoint) -> State:
         return viewpoint.has_written(state, verdict.subject or "")
 
     withdrawn = {event for flag in state.withdrawals if viewpoint.in_force(flag) for event in flag.events}
+    if withdrawn:
+        kept = [item for item in state.anchors if item.type != "recite" or item.event not in withdrawn]
+        state = replace(state, anchors=kept)
     verdicts = [item for item in state.verdicts if item.event not in withdrawn or is_written(item)]
     tied = {anchor.event for anchor in state.anchors if anchor.type == "edit"}
 

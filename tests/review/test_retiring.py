@@ -67,3 +67,20 @@ def test_approving_it_again_on_the_branch_brings_it_back(people):
     ann.commit("Bring uploads back", {"upload.py": CODE})
     ann.run("approve", key, "--yes")
     assert status(ann, key) == "approved"
+
+
+@pytest.mark.parametrize("start", ["main", "topic"])
+def test_it_stands_on_main_if_the_deletion_is_not_yet_committed(people, start):
+    ann, bob, key = people
+    ann.commit("Bring uploads back", {"upload.py": CODE})
+    ann.git("switch", "-qc", "draft", start)
+    ann.git("rm", "-q", "upload.py")
+    ann.run("reject", key)
+    ann.run("apply", "--yes")
+    ann.commit("Drop uploads")
+    assert status(ann, key) == "rejected" and ann.git("ls-files", ".claude/docs") == ""
+    ann.git("push", "origin", "draft")
+    bob.git("pull")
+    assert status(bob, key) == "approved"
+    bob.git("merge", "origin/draft")
+    assert status(bob, key) == "rejected"

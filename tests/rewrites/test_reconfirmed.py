@@ -136,3 +136,21 @@ def test_a_function_that_moved_and_was_renamed_does_not_take_in_its_new_neighbou
     repo.commit("Move", {"util.py": "import os\n", "client.py": f"import re\n{renamed}{near}"})
     (found,) = repo.json("verify")["captures"]
     assert [(item["path"], item["lines"]) for item in found["evidence"]] == [("client.py", [2, 6])]
+
+
+@pytest.mark.parametrize("how", ["--no-ff", "--squash"])
+@pytest.mark.parametrize("verdict", ["approve", "reject"])
+def test_reverting_a_merge_takes_back_its_new_place_or_its_retirement(repo, key, how, verdict):
+    repo.git(*(("mv", "fetch.py", "net.py") if verdict == "approve" else ("rm", "fetch.py")))
+    repo.commit("Reorganise")
+    repo.run(verdict, key, "--yes")
+    repo.run("apply", "--yes")
+    repo.commit("Follow it")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", how, "--no-commit", "topic")
+    repo.commit("Reorganise (#1)")
+    repo.git("revert", "--no-edit", *["-m1"] * (how == "--no-ff"), "HEAD")
+    capture = repo.json("show", key)
+    assert (capture["status"], [item["path"] for item in capture["evidence"]]) == ("approved", ["fetch.py"])
+    assert repo.json("status")["unwritten"] == [] and key not in repo.run("status").out
+    repo.run("verify")
