@@ -139,8 +139,10 @@ class Repository:
         return f"{os.environ.get('USER') or os.environ.get('USERNAME') or 'unknown'} <>"
 
     @property
-    def is_rebasing(self) -> bool:
-        return any(os.path.isdir(os.path.join(self.git_dir, name)) for name in ("rebase-merge", "rebase-apply"))
+    def stopped_at(self) -> str | None:
+        """The name of the commit that an unfinished rebase or merge is bringing in."""
+        signs = {"rebase-merge": "REBASE_HEAD", "rebase-apply": "REBASE_HEAD", "MERGE_HEAD": "MERGE_HEAD"}
+        return next((name for sign, name in signs.items() if os.path.exists(os.path.join(self.git_dir, sign))), None)
 
     def branch(self) -> str | None:
         return self.git.attempt("symbolic-ref", "--quiet", "--short", "HEAD")

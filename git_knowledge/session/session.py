@@ -127,9 +127,9 @@ class Session:
     @cached_property
     def catalog(self) -> Catalog:
         """The captures as they stand at HEAD."""
-        replaying = self.repo.resolve("REBASE_HEAD") if self.repo.is_rebasing else None
+        arriving = self.repo.resolve(name) if (name := self.repo.stopped_at) else None
         tree = self._factories.tree(self, self.head, "written")
-        return Catalog(self.store, Revision(self.store, self.head, tree, replaying))
+        return Catalog(self.store, Revision(self.store, self.head, tree, arriving))
 
     def catalog_at(self, revision: str | None) -> Catalog:
         if revision is None:

@@ -32,11 +32,11 @@ class Tree(Protocol):
 
 
 class Revision(Viewpoint):
-    def __init__(self, store: Store, commit: str | None, tree: Tree, replaying: str | None = None) -> None:
-        """`replaying` is the commit at which a rebase has stopped. Its branch's work counts as being here already."""
+    def __init__(self, store: Store, commit: str | None, tree: Tree, arriving: str | None = None) -> None:
+        """`arriving` is the commit at which a rebase or a merge has stopped. Its work counts as being here already."""
         self._repo, self._index = store.repo, store.index
         self.commit = commit
-        self._tips = list(filter(None, (commit, replaying)))
+        self._tips = list(filter(None, (commit, arriving)))
         self.tree = tree
         #: The captures that were found to apply though none of their commits is an ancestor.
         self.by_tree: set[str] = set()

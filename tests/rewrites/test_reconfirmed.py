@@ -154,3 +154,22 @@ def test_reverting_a_merge_takes_back_its_new_place_or_its_retirement(repo, key,
     assert (capture["status"], [item["path"] for item in capture["evidence"]]) == ("approved", ["fetch.py"])
     assert repo.json("status")["unwritten"] == [] and key not in repo.run("status").out
     repo.run("verify")
+
+
+def test_apply_in_a_stopped_merge_keeps_the_retirement_that_is_arriving(repo, key):
+    change(repo, "    return get(url, retries=3, backoff=True)\n", "    pass\n")
+    repo.run("reject", key)
+    repo.run("apply", "--yes")
+    repo.commit("Retire")
+    repo.git("switch", "-qc", "other", "main")
+    repo.run("approve", repo.add("Import os first, since it sets the locale.", "--cite", "fetch.py:1"), "--yes")
+    repo.commit("Another rule")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "--squash", "topic")
+    repo.commit("Stop fetching (#1)")
+    repo.git("switch", "-q", "other")
+    assert repo.spawn("git", "merge", "main").status == 1
+    repo.run("apply", "--yes")
+    written = repo.git("grep", "-h", "", ".claude")
+    assert "Import os first" in written and RULE not in written
+    assert repo.json("status")["drift"] == []

@@ -27,8 +27,8 @@ def catch_up(session: Session) -> None:
         from git_knowledge.tracking.rewrites.following import follow_first_commits
 
         follow_first_commits(session)
-    if session.repo.is_rebasing and session.command != "hook":
-        # The hooks wait for the end of a rebase, but HEAD already has what was squashed on the default branch.
+    if session.repo.stopped_at and session.command != "hook":
+        # The hooks wait for its end, but the files already have what was squashed on the default branch.
         from git_knowledge.tracking.rewrites.search import follow_rewrites
 
         follow_rewrites(session, with_head=False)
