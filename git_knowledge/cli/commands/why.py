@@ -22,7 +22,6 @@ from git_knowledge.lookup.why import cites, nearest, why
 from git_knowledge.model.captures import Capture
 from git_knowledge.model.command import Command
 from git_knowledge.model.console import Console
-from git_knowledge.model.contracts import Holding
 from git_knowledge.session.remotes import never_fetched
 from git_knowledge.session.session import Session
 from git_knowledge.text.plain import count, one_line, shorten
@@ -30,6 +29,7 @@ from git_knowledge.tracking.citations.verify import Verified
 
 if TYPE_CHECKING:
     from git_knowledge.lookup.history import Answer
+    from git_knowledge.model.contracts import Holding
 
 _REMARKS = {"changed": "changed since it was cited", "gone": "gone", "unverifiable": "as cited; cannot be checked here"}
 _VIA = {"earlier": "earlier version", "merge": "merge", "file": "this file, maybe other lines"}
@@ -51,8 +51,9 @@ def run(session: Session, args: Namespace) -> None:
     answered = any(_is_answer(item, place) for item in found) or any((args.status, args.kind, args.tag, args.path))
     answers = _history(session, place)[: args.limit] if args.history or not answered else []
     found = found[: args.limit]
-    written = _written(session, place) if never_fetched(session) else []
-    if (written or not answers) and never_fetched(session):
+    is_unfetched = never_fetched(session)
+    written = _written(session, place) if is_unfetched else []
+    if is_unfetched and (written or not answers):
         console.note(NEVER_FETCHED)
     if args.json:
         console.data({"captures": [item.to_json() for item in found], "history": [item.to_json() for item in answers]})
