@@ -202,3 +202,25 @@ def test_code_put_between_the_lines_and_taken_out_again_is_no_change(repo, cited
     (repo.path / "upload.py").unlink()
     repo.commit(files={"unrelated.py": between, "send.py": upload})
     assert standing(repo) == ("moved", "send.py:7-11")
+
+
+def coercer(name, part, body):
+    head = f"def {name}({part}: str | bytes, encoding: str | None = None) -> bytes:"
+    return f'{head}\n    """\n    Coerce str/bytes into a strict header {part}.\n    """\n{body}\n\n'
+
+
+@pytest.mark.parametrize("path", ["utils.py", "models.py"])
+@pytest.mark.parametrize("twin_first", [True, False])
+def test_a_function_renamed_beside_a_new_twin_is_cited_alone(repo, upload, standing, path, twin_first):
+    body = (
+        "    if isinstance(value, bytes):\n        return value\n    if not isinstance(value, str):\n"
+        '        raise TypeError(f"Header value must be str or bytes")\n    return value.encode(encoding or "ascii")\n'
+    )
+    twin = coercer("_key", "key", '    return key if isinstance(key, bytes) else key.encode(encoding or "ascii")\n')
+    repo.commit("Add", {"utils.py": coercer("header_value", "value", body) + upload, "models.py": upload})
+    repo.add("Header values must be bytes, because the parser rejects text", "--cite", "utils.py:1-9")
+    renamed = coercer("_header_value", "value", body)
+
+    repo.commit("Move", {"utils.py": upload, path: (twin + renamed if twin_first else renamed + twin) + upload})
+
+    assert standing(repo) == ("changed", f"{path}:8-16" if twin_first else f"{path}:1-9")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -59,11 +60,24 @@ def _tightened(place: Passage, old: Passage) -> Passage:
 
 
 def _trimmed(place: Passage, old: Passage) -> Passage:
-    """Trims neighbours that only share its words, where the passage's own first or last row shows its ends."""
-    first, last = (row if row in old.telling and row in place.rows else "" for row in (old.rows[0], old.rows[-1]))
-    start = place.start + (place.rows.index(first) if first else 0)
-    end = place.end - (place.rows[::-1].index(last) if last else 0)
-    return Passage(place.version, start, end) if start < end else place
+    """Trims neighbours that only share its words, such as a twin function.
+
+    Around the rows that it kept, the passage has as many as before, and any further one that says what those lack.
+    """
+    new, kept = place.version, [row for row in old.telling if place.rows.count(row) == 1]
+    if not kept:
+        return place
+    then, now = (sorted(map(each.rows.index, kept)) for each in (old, place))
+    start = place.start + max(now[0] - then[0], 0)
+    end = min(place.start + now[-1] - then[-1] + len(old.rows), place.end)
+    lacking = old.vocabulary - Passage(new, start, end).vocabulary
+    for index in (*range(start - 1, place.start - 1, -1), *range(end, place.end)):
+        row = new.rows[index]
+        said = Counter(words([row]))
+        gain = weight((said & lacking).elements())
+        if gain and (row in old.rows or 2 * gain >= weight([row])):
+            start, end, lacking = min(start, index), max(end, index + 1), lacking - said
+    return Passage(new, start, end)
 
 
 def _likest(old: Passage, new: Version, indexes: Iterable[int], taken: Collection[int] = ()) -> Passage | None:
@@ -102,7 +116,7 @@ def remnant_of(old: Passage, gap: Passage, own: set[int], kept: dict[int, int]) 
     if fenced and len(gap.rows) <= len(old.rows) + _SLACK and (own or 2 * len(gap.rows) >= len(old.rows)):
         # Just these rows were replaced, so whatever stands there is their edit.
         place = _with_ends(old, gap, gap, kept)
-        return Match(place, False, old.share_in(place)) if place.weight else None
+        return Match(_trimmed(place, old), False, old.share_in(place)) if place.weight else None
     core = _likest(old, new, range(gap.start, gap.end)) or gap
     worded = [index for index in own if weight([new.rows[index]])]
     place = _with_ends(old, Passage(new, min([core.start, *worded]), max([core.end - 1, *worded]) + 1), gap, kept)
@@ -111,7 +125,7 @@ def remnant_of(old: Passage, gap: Passage, own: set[int], kept: dict[int, int]) 
         starts = range(place.start, place.end - len(old.rows) + 1)
         place = max((Passage(new, start, start + len(old.rows)) for start in starts), key=old.share_in)
     share = old.share_in(place)
-    return Match(place, False, share) if share >= _TRACE else None
+    return Match(_trimmed(place, old), False, share) if share >= _TRACE else None
 
 
 def _with_ends(old: Passage, core: Passage, gap: Passage, kept: dict[int, int]) -> Passage:
