@@ -47,6 +47,7 @@ _ON_DEMAND = {
     ),
     "text.markdown_document": "MarkdownDocument",
     "text.prose.kinds": "kind_for",
+    "text.prose.lead_ins": "standing_alone",
     "text.prose.prohibitions": "is_forbidden",
     "text.prose.sentences": "capitalised sentences",
     "text.prose.tags": "tags_for",
@@ -104,6 +105,7 @@ if TYPE_CHECKING:
     )
     from git_knowledge.text.markdown_document import MarkdownDocument
     from git_knowledge.text.prose.kinds import kind_for
+    from git_knowledge.text.prose.lead_ins import standing_alone
     from git_knowledge.text.prose.prohibitions import is_forbidden
     from git_knowledge.text.prose.sentences import capitalised, sentences
     from git_knowledge.text.prose.tags import tags_for
@@ -217,6 +219,7 @@ __all__ = [
     "redact",
     "sentences",
     "slug",
+    "standing_alone",
     "stated_blocks",
     "stated_sentences",
     "stem",

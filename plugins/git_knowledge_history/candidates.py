@@ -69,9 +69,11 @@ class Scorer:
         setting = describe_sort(passage) | setting
         if self._estimate(text, setting) < self.floor:
             return [ScoredPassage(passage, features=setting, dropped=LOW_SCORE)]
-        reason = _reason_to_ignore(passage)
-        weighed = [] if reason else [self.weigh_part(passage, each, setting) for each in selections(split(text))]
-        return weighed or [ScoredPassage(passage, dropped=reason or "no statement")]
+        if reason := _reason_to_ignore(passage):
+            return [ScoredPassage(passage, dropped=reason)]
+        found = split(text, opens_list=bool(passage.listings), opens_code=passage.opens_code)
+        weighed = [self.weigh_part(passage, each, setting) for each in selections(found)]
+        return weighed or [ScoredPassage(passage, dropped="no statement")]
 
     def weigh_part(self, passage: ProsePassage, selection: Selection, setting: Features) -> ScoredPassage:
         if not _SHORTEST <= len(selection.text) <= _LONGEST:

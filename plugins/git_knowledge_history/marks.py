@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from git_knowledge.api import Commit, capitalised, lazy_pattern, list_marker, sentences, title_for
+from git_knowledge.api import Commit, capitalised, lazy_pattern, list_marker, one_line, sentences, title_for
 from git_knowledge_history.lists import with_lists
 from git_knowledge_history.paragraphs import paragraphs
 from git_knowledge_history.passages import ProsePassage, message_passages
@@ -51,7 +51,7 @@ _REVERTED = lazy_pattern(
 _AFTER_OPTION = lazy_pattern(r" [-–—] |[;.:] |,? (?:because|since) ")
 _LONGEST_NAME = 75
 _FEWEST_LETTERS = 10
-_LONGEST_LIST = 100
+_LONGEST_LIST, _LONGEST_CODE = 100, 160
 _CONNECTIVE = lazy_pattern(r"(?:because|since|as|Reason(?: for revert)?:) ")
 
 
@@ -126,6 +126,7 @@ def message_marks(message: str) -> tuple[list[Mark], str]:
         text = " ".join(" ".join(lines[index:end]).split())
         if mark := _read_mark(text):
             whole, listed = _with_list(text, lines[end:])
+            whole = whole if listed else _with_code(text, lines[end:])
             marks.append((_read_mark(whole) or mark)._replace(quote=mark.quote))
             end += listed
             # The first line stays, or the body's first paragraph would be taken for the subject.
@@ -142,6 +143,15 @@ def _with_list(text: str, below: Sequence[str]) -> tuple[str, int]:
     if first.listings:
         return with_lists(text, [first.listings[0]._replace(lead=text)]), first.listings[0].items[-1].last
     return (first.text, first.last) if first.last else (text, 0)
+
+
+def _with_code(text: str, below: Sequence[str]) -> str:
+    """A mark or a revert is staged in any case, so one that ends in a colon takes the start of what it announces."""
+    if not text.endswith(":"):
+        return text
+    code = one_line(" ".join(takewhile(str.strip, dropwhile(lambda line: not line.strip(), below))))
+    code = re.sub(r"(?:```|~~~)\S*|^> |`", "", code).strip()
+    return f"{text} `{code[:_LONGEST_CODE]}{'…' * (len(code) > _LONGEST_CODE)}`" if code else text[:-1] + "."
 
 
 def _label(text: str) -> str:
@@ -189,8 +199,9 @@ def revert_lesson(commit: Commit, message: str) -> Mark | None:
             said = said[connective.end() :]
         if len(re.sub(r"\S*(?:#\d|://)\S*", "", said)) >= 15:
             reason = " ".join(sentences(said)[:3])
+            quote = passage.quote if passage.listings else reason
+            reason = _with_code(reason, passage.below)
             statement = f'"{undone}" was reverted{", " if reason.startswith("which ") else ": "}{reason}'
             title = f"Reverted: {undone if len(undone) < _LONGEST_NAME else title_for(undone)}"
-            quote = passage.quote if passage.listings else reason
             return Mark(statement=statement, quote=quote, kind="lesson", title=title, reason=reason, is_revert=True)
     return None

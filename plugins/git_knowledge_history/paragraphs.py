@@ -68,6 +68,8 @@ class Paragraph:
     lead: str = ""
     #: The lists that it opens with a colon.
     listings: tuple[Listing, ...] = ()
+    #: Whether a block of code comes next.
+    opens_code: bool = False
 
 
 class Listing(NamedTuple):
@@ -124,6 +126,8 @@ class _Scanner:
         if line.startswith((*_FENCES, "<!--", "<pre")):
             closer = {"<!-": "-->", "<pr": "</pre>"}.get(line[:3], line[:3])
             self._closers = () if closer in line[3:] else (closer,)
+            if closer != "-->":
+                self._note_code(index)
         elif _RULE.match(line):
             if above and above.first == above.last and len(line) >= len(above.text) - 2:
                 self._heading = self.found.pop().text
@@ -186,7 +190,9 @@ class _Scanner:
         if self._open and not _starts_anew(line, self._open):
             self._open.text += _joint(self._open.text, line, self._width) + line
             self._open.last = index
-        elif not self._in_field and not self._is_code(_indent(raw)):
+        elif self._is_code(_indent(raw)):
+            self._note_code(index)
+        elif not self._in_field:
             self._start(Paragraph(index, index, line, self._heading))
             self._margin = min(self._margin, _indent(raw))
             self._lists = {depth: items for depth, items in self._lists.items() if depth < _indent(raw)}
@@ -194,6 +200,10 @@ class _Scanner:
     def _start(self, paragraph: Paragraph) -> None:
         self._open, self._in_field = paragraph, False
         self.found.append(paragraph)
+
+    def _note_code(self, index: int) -> None:
+        if self.found and index - self.found[-1].last <= 2:
+            self.found[-1].opens_code = True
 
     def _is_code(self, indent: int) -> bool:
         introduced = bool(self.found) and self.found[-1].text.endswith(":")
@@ -241,7 +251,7 @@ def joined(found: Sequence[Paragraph]) -> list[Paragraph]:
             above = merged[-1]
             joint = " " if above.text[-1] in ":.,;!?。" else "; " if paragraph.is_item else ". "
             above.text, above.last = above.text + joint + paragraph.text, paragraph.last
-            above.listings += paragraph.listings
+            above.listings, above.opens_code = above.listings + paragraph.listings, paragraph.opens_code
         else:
             merged.append(paragraph)
     return merged

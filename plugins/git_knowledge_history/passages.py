@@ -13,7 +13,7 @@ from git_knowledge_history.definitions import declared_name, defined_name, enclo
 from git_knowledge_history.files import FileType
 from git_knowledge_history.paragraphs import Listing, Paragraph, joined, paragraphs
 
-_LONGEST_LINE = 3000
+_LONGEST_LINE, _NEAR = 3000, 20
 # A shorter one can only be a mark, which has a colon.
 _SHORTEST_COMMENT = 35
 _COMMON_NAMES = ("__init__", "call", "constructor", "index", "init", "lib", "main", "mod", "new", "run", "test")
@@ -48,6 +48,7 @@ class ProsePassage:
     is_item: bool = False
     lead: str = ""
     listings: tuple[Listing, ...] = ()
+    opens_code: bool = False
     #: The paragraph before it in the same message, comment or section of a document.
     previous: str = ""
     #: The first line of the comment that it is part of, else 0.
@@ -59,6 +60,8 @@ class ProsePassage:
     unchanged: str = ""
     #: For a message, its words as they stand there. `text` lacks the numbers of a list that was joined into it.
     quote: str = ""
+    #: For a message, the lines that follow it.
+    below: Sequence[str] = ()
 
     @property
     def file_name(self) -> str:
@@ -111,6 +114,7 @@ def message_passages(message: str) -> Iterator[ProsePassage]:
         passage = _passage(found, position, "message", "message")
         source = lines[paragraph.first : paragraph.last + 1]
         passage.quote = paragraph.text if paragraph.is_item else " ".join(" ".join(source).split())
+        passage.below = lines[paragraph.last + 1 : paragraph.last + _NEAR]
         yield passage
 
 
@@ -135,6 +139,7 @@ def _passage(found: Sequence[Paragraph], position: int, style: str, role: str) -
         is_item=paragraph.is_item,
         lead=paragraph.lead,
         listings=paragraph.listings,
+        opens_code=paragraph.opens_code,
         previous="" if opens else found[position - 1].text,
         position=position,
         siblings=len(found),

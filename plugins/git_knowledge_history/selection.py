@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from math import inf
 
-from git_knowledge.api import lazy_pattern, sentences
+from git_knowledge.api import lazy_pattern, sentences, standing_alone
 from git_knowledge_history.cues import Sentence, analyse
 from git_knowledge_history.markup import plain
 from git_knowledge_history.paragraphs import GLANCE
 
-_MOST_SENTENCES = 5
+_MOST_SENTENCES, _BRIEF_LEAD = 5, 80
 # A sentence is worth having unless it mostly narrates. Every other group of cues adds a little.
 _SENTENCE_WORTH, _CUE_WORTH = 0.3, 0.15
 _NARRATION = {
@@ -43,9 +43,6 @@ _POINTERS = (
 _POINTER = lazy_pattern(rf"\(?(?:{'|'.join(_POINTERS)})", re.IGNORECASE)
 _LETTERS = string.ascii_letters.encode()
 _OPENING_LINK = lazy_pattern(r"^https?://\S+ (?=[A-Z])")
-_LEADS_ON = lazy_pattern(
-    r"\bfollowing\b|\b(?:follows|this|these|so|example|e\.g\.|below|as|with|is|are|be|to|of|like|run|by|that)[,:]{1,2}$"
-)
 _REFERS_BACK = lazy_pattern(
     r"(?:(?:However|But|So|And|Also|Unfortunately),? )?"
     r"(?:[Tt]h(?:is|at|ese|ose|ey|eir)|[Ii]ts?(?! is (?:\w+ ){1,2}(?:to|that)\b)|Such|Both|Otherwise|Instead(?! of)"
@@ -80,13 +77,15 @@ def refers_back(text: str) -> bool:
 
 # The same comment often comes by again, in a later commit or another file.
 @lru_cache(maxsize=512)
-def split(text: str) -> Sequence[Sentence]:
+def split(text: str, *, opens_list: bool, opens_code: bool) -> Sequence[Sentence]:
     """A passage's sentences, less those that only point elsewhere or introduce a block of code."""
     text = _OPENING_LINK.sub("", plain(text))
     found = [sentence for sentence in sentences(text) if _says_something(sentence)]
-    if found and _only_introduces(found[-1], is_alone=len(found) == 1):
+    if len(found) > 1 and found[-1].endswith(":") and len(found[-1]) < _BRIEF_LEAD:
         found.pop()
-    return [analyse(sentence) for sentence in found]
+    elif found and not (opens_list and found[-1].endswith(":")):
+        found[-1] = standing_alone(found[-1], before_code=opens_code)
+    return [analyse(sentence) for sentence in found if sentence]
 
 
 def _says_something(sentence: str) -> bool:
@@ -94,12 +93,6 @@ def _says_something(sentence: str) -> bool:
     if len(sentence) < 250 and _POINTER.match(sentence):
         return False
     return not sentence.isascii() or 2 * len(sentence.encode().translate(None, _LETTERS)) < len(sentence)
-
-
-def _only_introduces(sentence: str, *, is_alone: bool) -> bool:
-    if not sentence.endswith(":"):
-        return sentence.endswith((" like this", " like this."))
-    return bool(_LEADS_ON.search(sentence[-60:])) or (not is_alone and len(sentence) < 80)
 
 
 def selections(found: Sequence[Sentence], before: str = "", *, is_main: bool = True) -> list[Selection]:

@@ -15,6 +15,7 @@ from git_knowledge.api import (
     one_line,
     redact,
     sentences,
+    standing_alone,
 )
 from git_knowledge_reviews import cues
 
@@ -94,8 +95,9 @@ def _passages(text: str) -> Iterator[tuple[float, str, str]]:
                 passage = f"{sentence} {following}"
             if passage.endswith(":") and re.search(re.escape(passage[-6:]) + _LIST_BELOW, text):
                 continue
-            is_unfinished = passage.endswith((":", "e.g.", "i.e."))
-            yield cues.strength(sentence, passage) * (0.6 if is_unfinished else 1), passage, one_line(paragraph)
+            weight = 0.6 if passage.endswith((":", "e.g.", "i.e.")) else 1
+            if passage := standing_alone(passage):
+                yield cues.strength(sentence, passage) * weight, passage, one_line(paragraph)
 
 
 def _is_statement(text: str) -> bool:

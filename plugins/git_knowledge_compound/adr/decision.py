@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from git_knowledge.api import FUNCTION_WORDS, capitalised, markdown_prose, sentences
+from git_knowledge.api import FUNCTION_WORDS, capitalised, markdown_prose, sentences, standing_alone
 from git_knowledge_compound.adr.record import ALTERNATIVES, Record
 from git_knowledge_compound.markup import Paragraph, with_list
 from git_knowledge_compound.roles import is_general
@@ -32,8 +32,7 @@ _DECIDING = (
     r"|the decision is"
 )
 _WEIGHING = r"(?:discussed|considered|evaluated|there (?:are|were)) (?:\w+ ){0,3}(?:options|approaches|alternatives)"
-_POINTING = r"the following.*:$|as follows|(?:described|shown|listed|outlined|see) .*\b(?:below|here)\W*$"
-_UNFINISHED = r"(?:is|are|was|be|means|with|to|as|of|that|includes?|namely|specifically|reasons|like|example):?$"
+_POINTING = r"as follows|(?:described|shown|listed|outlined|see) .*\b(?:below|here)\W*$"
 _REASONS_FOLLOW = r",? (?:because(?: of)?|for (?:\w+ ){1,2}reasons)\W*$"
 _LEANING = r"^(?:this|these|it|they)\b|(?:option|path|approach|rule|solution) \(?(?:\d|(?-i:[A-D]))\b"
 _FILLER = topic("let's use")
@@ -93,8 +92,8 @@ def _completed(text: str, paragraphs: Sequence[Paragraph]) -> Decision:
             points.pop()
         rest = [] if are_reasons or len(points) == len(listed) else ["…"]
         return Decision(full_stop(f"{text} {'; '.join([*points, *rest])}"), [first, *listed[: len(points)]])
-    parts = sentences(re.sub(_REASONS_FOLLOW, ".", text))
-    if parts and says(f"{_POINTING}|{_UNFINISHED}", parts[-1]):
+    parts = sentences(standing_alone(re.sub(_REASONS_FOLLOW, ".", text), before_code=True))
+    if parts and says(_POINTING, parts[-1]):
         parts.pop()
     return Decision(full_stop(abridged(" ".join(parts))), [first]) if parts else Decision()
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from git_knowledge.api import Evidence, capitalised
+from git_knowledge.api import Evidence, capitalised, standing_alone
 from git_knowledge_compound.adr.record import RETROSPECTIVE, Record
 from git_knowledge_compound.markup import Paragraph, with_list
 from git_knowledge_compound.words import LEADS_ON, abridged, is_blank, says
@@ -89,7 +89,7 @@ class ChangedRecord:
             heading = next((item.title for item in reversed(subsections) if item.start < paragraph.start), "")
             whole = with_list(paragraph, paragraphs)
             joined_depth = None if whole == paragraph.text else paragraph.depth
-            label, text = split_label(whole)
+            label, text = split_label(re.sub(":$", ".", standing_alone(whole)))
             if self.is_new(paragraph) and not is_blank(text):
                 found.append(
                     Remark(label or lead_in or heading, abridged(capitalised(text), _LONGEST_REMARK), paragraph)

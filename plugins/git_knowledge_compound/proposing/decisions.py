@@ -5,7 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from git_knowledge.api import LINES, PROJECT, Capture, Proposal, Skip, capitalised, contradictions, sentences, title_for
+from git_knowledge.api import (
+    LINES,
+    PROJECT,
+    Capture,
+    Proposal,
+    Skip,
+    capitalised,
+    contradictions,
+    sentences,
+    standing_alone,
+    title_for,
+)
 from git_knowledge_compound.adr.decision import Decision, alternatives_of, decision_of
 from git_knowledge_compound.adr.record import CONTEXT, Record
 from git_knowledge_compound.markup import Paragraph, with_list
@@ -94,6 +105,6 @@ def _is_new(reading: ChangedRecord, decision: Decision) -> bool:
 def _general_rules(record: Record, decision: str) -> Iterator[tuple[str, Paragraph]]:
     paragraphs = record.decision_paragraphs if record.is_per_cycle else []
     for paragraph in paragraphs:
-        for sentence in sentences(with_list(paragraph, paragraphs)):
+        for sentence in sentences(standing_alone(with_list(paragraph, paragraphs))):
             if is_general(sentence) and sentence.rstrip(".,;:") not in decision:
                 yield full_stop(capitalised(sentence)), paragraph

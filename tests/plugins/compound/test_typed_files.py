@@ -144,3 +144,15 @@ def test_a_label_is_changed_behind_a_colour_code():
     file.revalue(file.label("CONFIDENCE"), "HIGH", "LOW")
 
     assert file.text == "\x1b[1m### CONFIDENCE: LOW\x1b[0m\n"
+
+
+def test_a_retrospective_loses_the_lead_in_to_its_code(kiln):
+    text = kiln.ten_part("one", retrospective=None) + (
+        "\n## 10. Cycle Retrospective\n\nNFS drops its locks on restart. The log then looks like this:\n\n    gone\n\n"
+        "The proxy buffers whole requests before it sends any of them on:\n\n    buffered\n"
+    )
+
+    assert statements(kiln.extract("one", {"docs/superskills/adrs/2026-03-02-one.md": text}), "lesson") == [
+        "NFS drops its locks on restart.",
+        "The proxy buffers whole requests before it sends any of them on.",
+    ]
