@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from git_knowledge.api import KnowledgeError
 from git_knowledge_compound.dates import first_date
 
 _COUNT, _CYCLE, _CHECK = "cycles_since_health_check", "last_cycle_recorded", "last_health_check"
+_WHOLE = r"[0-9]{1,9}(?:\.0)?"
 
 
 @dataclass
@@ -28,10 +30,9 @@ class HealthState:
             raise KnowledgeError(f"{path} is nested too deeply", hint) from None
         except ValueError as error:
             raise KnowledgeError(f"{path} is not valid JSON: {error}", hint) from None
-        cycles = fields.get(_COUNT, 0) if isinstance(fields, dict) else None
-        if type(cycles) is not int or not 0 <= cycles < 10**9:
+        if not isinstance(fields, dict) or not re.fullmatch(_WHOLE, str(fields.get(_COUNT, 0))):
             raise KnowledgeError(f"{path} must be an object in which {_COUNT} is a count", hint)
-        if fields.get("schema_version", 1) != 1:
+        if str(fields.get("schema_version", 1)) not in ("1", "1.0"):
             raise KnowledgeError(f"{path} has a schema_version other than 1", "upgrade git-knowledge")
         return cls(fields)
 
@@ -41,7 +42,7 @@ class HealthState:
 
     @property
     def cycles(self) -> int:
-        return int(self.fields.get(_COUNT, 0))
+        return int(float(self.fields.get(_COUNT, 0)))
 
     @property
     def last_cycle(self) -> str:

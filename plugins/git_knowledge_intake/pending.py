@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from git_knowledge.api import KnowledgeError, count
+from git_knowledge.api import KnowledgeError, count, markdown_prose
 from git_knowledge_intake.backlogs import entries_in
 from git_knowledge_intake.folder import Folder
 from git_knowledge_intake.ideas import is_idea, read_idea
@@ -14,6 +14,8 @@ from git_knowledge_intake.items import Item, day_in
 
 # How far past the threshold the number of entries is, and what that makes an audit.
 _URGENCY = ((30, "overdue"), (15, "recommended"), (0, "suggested"))
+# Before the first audit, the log has words in place of a date.
+_LOGGED = re.compile(r"(?i)[-*+ ]*date ?: ?((?:[a-z]+ )?\[?\d[^—(]{0,20})")
 
 
 def pending(folder: Folder) -> list[Item]:
@@ -64,7 +66,10 @@ def reminder(folder: Folder) -> str:
 
 def _last_audit(folder: Folder) -> date | None:
     """Aria logs its audits. Ours show in the archive."""
-    log = folder.project.files().read(f"{folder.path}/logs/knowledge-audit-log.md") or ""
-    days = re.findall(r"(?m)^- \*\*Date:\*\* *(\S+)", log)[:1]
+    log = f"{folder.path}/logs/knowledge-audit-log.md"
+    lines = map(markdown_prose, (folder.project.files().read(log) or "").split("\n"))
+    days = [found[1].strip() for line in lines if (found := _LOGGED.match(line))]
+    if unread := next((day for day in days if not day_in(day)), None):
+        folder.project.console.warn(f"{log}: cannot read the date {unread}; write it like {date.today()}")
     days += [path.name.removeprefix("audit-") for path in (folder.root / folder.path).glob("archive/audit-*")]
     return max(filter(None, map(day_in, days)), default=None)
