@@ -43,7 +43,8 @@ _ON_DEMAND = {
     "text.instruction_files": "CODEX_BYTES checked_out_size is_generated",
     "text.lists": "joined_lists",
     "text.markdown": (
-        "Heading blocks front_matter_end headings inert_markdown list_marker markdown_prose plain_markdown"
+        "Heading blocks formatted_words front_matter_end headings inert_markdown list_marker markdown_prose"
+        " plain_markdown"
     ),
     "text.markdown_document": "MarkdownDocument",
     "text.prose.kinds": "kind_for",
@@ -96,6 +97,7 @@ if TYPE_CHECKING:
     from git_knowledge.text.markdown import (
         Heading,
         blocks,
+        formatted_words,
         front_matter_end,
         headings,
         inert_markdown,
@@ -189,6 +191,7 @@ __all__ = [
     "count",
     "decode_text",
     "first_conflict",
+    "formatted_words",
     "front_matter_end",
     "headings",
     "hookimpl",

@@ -113,6 +113,8 @@ _CODE_SPAN = r"(?<!`)(`{1,20})(?!`).*?(?<!`)\1(?!`)"
 # A formatter would take `__init__.py` for bold text, and write it with stars.
 _DUNDER = r"(?<!\w)_(?=_\w{1,80}__)|(?<=(?<!\w)_)_(?=\w{1,80}__)"
 _MARKUP = f"{_CODE_SPAN}|{_DUNDER}" + r"|`|\\(?=[!-/:-@\[-`{-~])|<(?=[A-Za-z/!?])|(?<=\])[(\[:]|(?<!\S)@(?=\S)"
+# It would take the stars of `src/*/tests/*.py` for emphasis, and write them as underscores.
+_GLOB_STAR = r"(?<=/)\*(?!\*)"
 _BLOCK_START = r"#{1,6}(?= |$)|[>|]|[-+*](?= |$)|[-=_*][-=_* ]*$|~{3}"
 
 
@@ -121,7 +123,8 @@ def inert_markdown(text: str) -> str:
 
     Code spans and emphasis are kept. `plain_markdown` gives the text back.
     """
-    line = re.sub(_MARKUP, lambda match: match[0] if match[1] else f"\\{match[0]}", one_line(text))
+    pattern = f"{_MARKUP}|{_GLOB_STAR}" if text.replace("**", "").count("*") > 1 else _MARKUP
+    line = re.sub(pattern, lambda match: match[0] if match[1] else f"\\{match[0]}", one_line(text))
     if re.match(_BLOCK_START, line):
         return f"\\{line}"
     return re.sub(r"^(\d{1,9})(?=[.)](?: |$))", r"\1\\", line)
@@ -145,8 +148,9 @@ def markdown_prose(markdown: str) -> str:
 
 
 def formatted_words(text: str) -> list[str]:
-    """The words, as they are both before and after a formatter has wrapped them and respelled their emphasis."""
-    return re.sub(r"(?<![\w*/])_(\w[^*_]*)_(?![\w*/])", r"*\1*", text).split()
+    """The words, as they are both before and after a formatter has wrapped them and respelled emphasis and lists."""
+    text = re.sub(r"(?m)^[ \t]*(?:[*+]|\d{1,3}[.)])(?= )", "-", text)
+    return re.sub(r"(?<![\w*/])_(?=[^\s_])([^*]{1,300}?)_(?![\w*/])", r"*\1*", text).split()
 
 
 def _unmarked(match: re.Match[str]) -> str:

@@ -85,7 +85,7 @@ class MarkdownDocument:
     def append(self, section: Heading, lines: Sequence[str]) -> None:
         """Adds lines after a section's text, but before the blank lines and any rule that end it."""
         place, first = section.end, max(section.body, front_matter_end(self.text))
-        while place > first and (last := self.lines[place - 1].strip()) in ("", "---"):
+        while place > first and re.fullmatch(r"|---|_{3,}", last := self.lines[place - 1].strip()):
             if last and any(heading.body == place for heading in self.outline()):
                 break  # It underlines a heading.
             place -= 1

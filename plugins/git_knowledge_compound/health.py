@@ -147,7 +147,7 @@ def _anywhere(record: Record, name: str) -> Label | None:
     """Upstream takes a plain label from any line, even in a sentence, a fence or a comment."""
     for number in range(record.section.body, record.section.end):
         if match := re.search(rf"{name}:\s*(.*)", record.document.lines[number]):
-            return Label(match[1], number, match.start(1))
+            return Label(match[1], number, number + 1, match.start(1))
     return None
 
 

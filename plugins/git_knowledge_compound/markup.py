@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
@@ -20,6 +20,7 @@ from git_knowledge.api import (
     one_line,
 )
 from git_knowledge_compound.words import LEADS_ON
+from git_knowledge_compound.wrapping import unwrap
 
 _NUMBERING = r"^\W*(?:part )?(?:\d+[a-z]?(?:\.\d+)*[.:)]? )?\W*"
 # A formatter joins the lines of a record's labels.
@@ -43,10 +44,11 @@ class Paragraph(NamedTuple):
 
 
 class Label(NamedTuple):
-    """The value of a line such as `**Status:** accepted`, which starts at `column` of line number `line`."""
+    """The value of a line such as `**Status:** accepted`. It starts at `column`, once `lines[line:end]` are joined."""
 
     value: str
     line: int
+    end: int
     column: int
 
 
@@ -92,10 +94,18 @@ class LabelledDocument(MarkdownDocument):
         """The first `NAME: value`, plain, bold, quoted, listed or as a heading, or one of several on a line."""
         opening = rf"(?:^{_UNSEEN}|[·|]|(?={_NEXT_BOLD_LABEL}))[\s>#*_+-]{{0,20}}"
         pattern = re.compile(rf"{opening}{name}[*_ ]{{0,9}}:[*_]{{0,3}}[ \t]*", re.IGNORECASE)
-        for number, line in self.visible(within):
+        for span, line in self.unwrapped(within):
             if match := pattern.search(line := line.replace("\xa0", " ")):
-                return Label(_before_next_label(line[match.end() :]), number, match.end())
+                return Label(_before_next_label(line[match.end() :]), span.start, span.stop, match.end())
         return None
+
+    def unwrapped(self, section: Heading | None = None) -> Iterator[tuple[range, str]]:
+        """The visible lines, each with those that its labels were wrapped onto."""
+        section, end = section or self.whole, 0
+        for number, _ in self.visible(section):
+            if number >= end:
+                line, end = unwrap(self.lines, number, section.end)
+                yield range(number, end), line
 
     def value(self, name: str, within: Heading | None = None) -> str:
         label = self.label(name, within)
@@ -104,9 +114,11 @@ class LabelledDocument(MarkdownDocument):
     def revalue(self, label: Label, old: str, new: str) -> bool:
         """Replaces the first match for a pattern in a label's value, and tells whether there was one."""
         value, found = re.subn(old, lambda _: new, label.value, count=1, flags=re.IGNORECASE)
-        line = self.lines[label.line]
-        rest = line[label.column + len(label.value) :]
-        self.lines[label.line] = line[: label.column] + value + " " * rest.startswith("**") + rest
+        if value != label.value:
+            line, _ = unwrap(self.lines, label.line, label.end)
+            head, rest = line[: label.column], line[label.column + len(label.value) :]
+            head += " " * (not label.value and not head[-1].isspace())
+            self.lines[label.line : label.end] = [head + value + " " * rest.startswith("**") + rest]
         return bool(found)
 
     def require(self, name: str, title: str, within: Heading | None = None) -> Heading:

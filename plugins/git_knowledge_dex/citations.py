@@ -11,6 +11,7 @@ from typing import NamedTuple
 from git_knowledge.api import Capture, Evidence, inert_markdown, letters, plain_markdown
 from git_knowledge_dex.discovery import OWN_PATHS
 from git_knowledge_dex.markup import fence, fenced_lines
+from git_knowledge_dex.stamp import Stamp
 
 _MOST_CITATIONS, _MOST_LINES = 3, 15
 #: The reference, the two lines of the fence, and a blank line before each.
@@ -23,6 +24,7 @@ _REFERENCE = re.compile(
 )
 _COMMENT = re.compile(r"\s*(?://|/\*|\*/|(?:#+:?|\*|--|;+|%+)(?:\s|$))")
 _RUN = 4
+_FORMATTED = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".vue", ".css", ".scss", ".json", ".yaml", ".yml")
 _LANGUAGES = {"py": "python", "rs": "rust", "rb": "ruby", "md": "markdown", "h": "c", "kt": "kotlin", "txt": "text"}
 
 
@@ -36,8 +38,13 @@ class Citation(NamedTuple):
 
     @property
     def identity(self) -> str:
-        """What stays the same when the lines move."""
-        return "\n".join(self.code) or self.path
+        """What stays the same when the lines move, or prettier formats the code inside the document."""
+        code = "\n".join(self.code)
+        return (re.sub("[,;'\"()]", "", code) if self.path.endswith(_FORMATTED) else code) or self.path
+
+    def is_in(self, stamp: Stamp) -> bool:
+        """Whether we wrote it. In some stored files, its code was hashed with all its punctuation."""
+        return any(stamp.wrote("citation", text) for text in (self.identity, "\n".join(self.code)) if text)
 
     def lines(self) -> list[str]:
         extension = posixpath.splitext(self.path)[1][1:].lower()

@@ -13,7 +13,7 @@ from git_knowledge.api import Heading, front_matter_end, headings, plain_markdow
 from git_knowledge_dex.citations import Citation, read_citations
 from git_knowledge_dex.formats import FORMATS, Format, detail_name
 from git_knowledge_dex.markup import fenced_lines, list_items, plain_block
-from git_knowledge_dex.metadata import LABEL, Field, read_field
+from git_knowledge_dex.metadata import LABEL, Field, read_field, unjoined
 from git_knowledge_dex.stamp import Stamp, read_stamp
 
 _TITLE_START = re.compile(r" {0,3}(?:#+[ \t]+)?")
@@ -25,7 +25,9 @@ class Document:
     def __init__(self, text: str, form: Format) -> None:
         """`form` is that of its folder. A document that we wrote keeps its own, wherever it is moved."""
         self.text = text
-        self.lines = text.split("\n")
+        #: They differ from those of the text where a formatter has joined the metadata.
+        self.lines, self._joined = unjoined(text)
+        text = "\n".join(self.lines)
         self._code = fenced_lines(self.lines)
         self.stamp_line, self.stamp = self._find_stamp()
         outline = headings(text)
@@ -75,6 +77,11 @@ class Document:
         is_ours = not self.stamp.imported and all(self.stamp.wrote(name, self.value(name)) for name in texts)
         status = self.value("status")
         return is_ours and not "".join(others).strip() and bool(re.fullmatch(r"|current|outdated( \(.*\))?", status))
+
+    def line_in_file(self, number: int) -> int:
+        """Where one of `lines` stands in the text, counted from 1."""
+        added = len(self.lines) - 1 - self.text.count("\n")
+        return 1 + (number if number < self._joined.start else max(number - added, self._joined.start))
 
     @property
     def line_count(self) -> int:
@@ -129,7 +136,7 @@ class Document:
     def _take_citations(self, start: int, end: int) -> set[int]:
         taken: set[int] = set()
         for span, citation in read_citations(self.lines, start, end) if self.stamp.digests else ():
-            if span.start not in taken and self.stamp.wrote("citation", citation.identity):
+            if span.start not in taken and citation.is_in(self.stamp):
                 self.citations[span] = citation
                 taken.update(span)
         return taken

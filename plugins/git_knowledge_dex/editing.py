@@ -46,6 +46,8 @@ def set_part(document: Document, name: str, lines: Sequence[str]) -> Document:
 
 
 def set_stamp(document: Document, stamp: Stamp) -> Document:
+    if document.stamp_line is not None and document.lines[document.stamp_line] == stamp.line():
+        return document
     if document.stamp_line is not None:
         return splice(document, [document.stamp_line], [stamp.line()])
     return _insert_in_head(document, METADATA, stamp.line())
@@ -83,7 +85,7 @@ def splice(document: Document, numbers: Collection[int], lines: Sequence[str]) -
 def _insert_block(document: Document, at: int, lines: Sequence[str]) -> Document:
     while at and not document.lines[at - 1].strip():
         at -= 1
-    changed = MarkdownDocument("", document.text)
+    changed = MarkdownDocument("", "\n".join(document.lines))
     changed.insert(at, lines, check=False)
     return Document(changed.text if at < document.line_count else changed.text.removesuffix("\n") + "\n", document.form)
 

@@ -35,7 +35,7 @@ def holding_of(path: str, document: Document) -> Holding:
         alternatives=alternatives,
         details=_details(document),
         path=path,
-        lines=(lines[0] + 1, lines[-1] + 1),
+        lines=(document.line_in_file(lines[0]), document.line_in_file(lines[-1])),
         capture=document.stamp.capture,
         status=status_of(document.value("status")).replace("rejected", "superseded"),
         evidence=cited,

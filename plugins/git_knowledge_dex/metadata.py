@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from git_knowledge.api import plain_markdown, yaml_string, yaml_text
+from git_knowledge.api import blocks, plain_markdown, yaml_string, yaml_text
 
 METADATA = ("date", "tags", "scope", "environment", "status", "moved")
 LABEL = re.compile(r"(?:[-*>] +)?[*_]{0,2}([A-Za-z][A-Za-z -]{1,24}?)[*_]{0,2} ?:[*_]{0,2}(?:[ \t]+|$)")
+_JOINED = re.compile(rf"\S +[*_]{{0,2}}(?:{'|'.join(map(str.capitalize, METADATA))})[*_]{{0,2}}:")
+_NEXT_LABEL = re.compile(r" +(?=(?:[A-Z][a-z]+:|(?:\*\*|__)[A-Z][\w -]{1,24}(?::[*_]{2}|[*_]{2}:))(?: |$))")
 _ITEM = re.compile(r"[ \t]*[-*+] +")
 _NEEDS_QUOTES = re.compile(r": | #|:$|^[^\w(]")
 
@@ -59,3 +61,16 @@ def read_field(lines: Sequence[str], number: int, *, is_yaml: bool) -> tuple[str
     else:
         more = ()
     return name, Field(label[0], first, more, is_yaml)
+
+
+def unjoined(text: str) -> tuple[list[str], range]:
+    """A document's lines with one for each label, and the lines of the text in which a formatter had joined those."""
+    lines = text.split("\n")
+    head = text.partition("\n## ")[0]
+    for block in blocks(head) if _JOINED.search(head) else ():
+        first, joined = lines[block.start], " ".join(block.text.split("\n"))
+        if block.kind == "paragraph" and not block.depth and LABEL.match(first) and _JOINED.search(block.text):
+            quote = "> " * first.startswith(">")
+            lines[block.start : block.end] = [quote + line for line in _NEXT_LABEL.split(joined)]
+            return lines, range(block.start, block.end)
+    return lines, range(0)

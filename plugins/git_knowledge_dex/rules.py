@@ -14,6 +14,7 @@ from git_knowledge.api import (
     PROJECT,
     Capture,
     Wording,
+    formatted_words,
     inert_markdown,
     letters,
     marked_ids,
@@ -25,7 +26,7 @@ from git_knowledge.api import (
 from git_knowledge_dex.citations import cited_code
 from git_knowledge_dex.discovery import AGENTS_DOCS, CLAUDE_DOCS
 from git_knowledge_dex.instructions import Instructions, stems
-from git_knowledge_dex.stamp import digest
+from git_knowledge_dex.stamp import digest, is_among
 
 _SHORT_RULE, _LONGEST_RULE = 160, 280
 #: What says where a statement holds, as in "In `upload`: ".
@@ -63,7 +64,8 @@ class Rule(NamedTuple):
 
     def says(self, text: str) -> bool:
         """A rule that holds invisible characters says more, and so is written anew."""
-        return one_line(self.text) == self.text and plain_markdown(self.text) == plain_markdown(text)
+        ours, theirs = (formatted_words(plain_markdown(each)) for each in (self.text, text))
+        return one_line(self.text) == self.text and ours == theirs
 
 
 def rule_text(capture: Capture, path: str) -> str:
@@ -79,18 +81,17 @@ def rule_text(capture: Capture, path: str) -> str:
 
 
 def rule_line(text: str, capture_id: str, bullet: str = "- ") -> str:
-    return f"{bullet}{text} <!-- {marker(capture_id)} {_digest(text)} -->"
+    return f"{bullet}{text} <!-- {marker(capture_id)} {digest('rule', _portable(text))} -->"
 
 
-def _digest(text: str) -> str:
-    """`dex migrate` does not change it."""
-    return digest("rule", plain_markdown(text).replace(CLAUDE_DOCS, AGENTS_DOCS))
+def _portable(text: str) -> str:
+    """What a rule's digest is made from. `dex migrate` does not change it."""
+    return plain_markdown(text).replace(CLAUDE_DOCS, AGENTS_DOCS)
 
 
-def _digest_with_invisible(text: str) -> str:
+def _with_invisible(text: str) -> str:
     """A rule that was written with invisible characters has them in its digest. `plain_markdown` would drop them."""
-    plain = unquote(plain_markdown(re.sub(r"[^\0-$&-~]", lambda found: quote(found[0], errors="replace"), text)))
-    return digest("rule", plain.replace(CLAUDE_DOCS, AGENTS_DOCS))
+    return unquote(_portable(re.sub(r"[^\0-$&-~]", lambda found: quote(found[0], errors="replace"), text)))
 
 
 def is_directive(text: str) -> bool:
@@ -131,13 +132,14 @@ def read_rules(file: Instructions) -> Iterator[Rule]:
         digests = re.findall(r"\b[0-9a-f]{5}\b", comment[1]) if comment else []
         # Other plugins mark lines in these files too, but with no digest.
         if digests or _DETAILS in said:
+            is_unedited = any(is_among(digests, "rule", form(said)) for form in (_portable, _with_invisible))
             yield Rule(
                 lines=lines,
                 bullet=bullet,
                 text=said,
                 path=plain_markdown(said).rpartition(_DETAILS)[2].removesuffix(".").strip("`"),
                 capture=marked_ids(comment[0])[0] if comment else None,
-                is_ours=not after and not {_digest(said), _digest_with_invisible(said)}.isdisjoint(digests),
+                is_ours=is_unedited and not after,
                 goes_on=bool(after) or _has_more_below(file, lines),
             )
 

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
-from git_knowledge.api import marked_ids, marker
+from git_knowledge.api import formatted_words, marked_ids, marker
 
 #: The rule was added. If it is missing, a person removed it, and it is not put back.
 PROMOTED = "promoted"
@@ -31,7 +32,7 @@ class Stamp(NamedTuple):
         return f"<!-- {' '.join([*filter(None, words), *sorted(self.digests)])} -->"
 
     def wrote(self, part: str, text: str) -> bool:
-        return digest(part, text) in self.digests
+        return is_among(self.digests, part, text)
 
 
 def read_stamp(line: str) -> Stamp | None:
@@ -45,5 +46,14 @@ def read_stamp(line: str) -> Stamp | None:
 
 
 def digest(part: str, text: str) -> str:
-    """The same however the text is wrapped or indented, so that a formatter does not make it somebody else's."""
-    return hashlib.sha256("".join([part, *text.split()]).encode(errors="replace")).hexdigest()[:5]
+    """The same however the text is wrapped or respelled, so that a formatter does not make it somebody else's."""
+    return _hashed(part, text.split() if part == "citation" else formatted_words(text))
+
+
+def is_among(digests: Collection[str], part: str, text: str) -> bool:
+    """Whether a part has one of the digests. In some stored files, emphasis and bullets were hashed as typed."""
+    return digest(part, text) in digests or _hashed(part, text.split()) in digests
+
+
+def _hashed(part: str, words: list[str]) -> str:
+    return hashlib.sha256("".join([part, *words]).encode(errors="replace")).hexdigest()[:5]

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from git_knowledge.api import LINES, PROJECT, Capture, Entry, Wording, letters, one_line, redact, slug
+from git_knowledge.api import LINES, PROJECT, Capture, Entry, Wording, formatted_words, letters, one_line, redact, slug
 from git_knowledge_dex.citations import Citation, citations_for, cited_code, references
 from git_knowledge_dex.document import Document
 from git_knowledge_dex.editing import add_to_section, as_markdown, set_part, set_stamp, splice
@@ -104,7 +104,11 @@ def _same(name: str, present: str, new: str) -> bool:
     """The record holds a document's text with its secrets redacted and its tags tidied. That is no difference."""
     if name == "tags":
         return {slug(tag, 40) for tag in split_tags(present)} - {""} == {slug(tag, 40) for tag in split_tags(new)}
-    return one_line(new) == one_line(present) or one_line(new) == one_line(redact(present))
+    return _words(new) == _words(present) or _words(new) == _words(redact(present))
+
+
+def _words(text: str) -> str:
+    return one_line(" ".join(formatted_words(text)))
 
 
 def updated(document: Document, capture: Capture, changes: Mapping[str, str], *, fresh: bool = False) -> Document:
@@ -157,7 +161,7 @@ def _as_shown(
     # An excerpt depends on the statement, so one that somebody deleted may have looked different.
     room = _room(document.form, parts_of(capture))
     earlier = [item for text in (was, "") for item in citations_for(replace(capture, statement=text), room)]
-    deleted = {item.place: item for item in earlier if not spare and document.stamp.wrote("citation", item.identity)}
+    deleted = {item.place: item for item in earlier if not spare and item.is_in(document.stamp)}
     for new in wanted:
         alike = [old for old in spare if old.path == new.path and _covers(old, new, quotes[new.place])]
         old = next((item for item in alike if item.place == new.place), next(iter(alike), None))
@@ -177,13 +181,13 @@ def _recite(document: Document, wanted: Sequence[Citation]) -> tuple[Document, l
     """Moves, replaces and adds citations, and returns those now shown. One that has no successor stays."""
     waiting = list(wanted)
     successors: dict[range, Citation] = {}
-    for test in (_is_equal, _is_moved, lambda old, new: not document.stamp.wrote("citation", new.identity)):
+    for test in (_is_equal, _is_moved, lambda old, new: not new.is_in(document.stamp)):
         for span, old in document.citations.items():
             if span not in successors and (new := next((item for item in waiting if test(old, item)), None)):
                 successors[span] = new
                 waiting.remove(new)
     shown = {**document.citations, **successors}
-    added = [item for item in waiting if not document.stamp.wrote("citation", item.identity)]
+    added = [item for item in waiting if not item.is_in(document.stamp)]
     for span, old in reversed(list(document.citations.items())):
         if shown[span] != old:
             moved = _is_moved(old, shown[span])
@@ -194,7 +198,7 @@ def _recite(document: Document, wanted: Sequence[Citation]) -> tuple[Document, l
 
 
 def _is_moved(old: Citation, new: Citation) -> bool:
-    return old.identity.split() == new.identity.split()
+    return "".join(old.identity.split()) == "".join(new.identity.split())
 
 
 def _is_equal(old: Citation, new: Citation) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -66,5 +67,7 @@ def read_config(project: Project) -> Config | None:
 
 def front_matter(text: str) -> dict[str, str]:
     """The flat `key: value` lines between the first two `---` lines. The first of a key wins."""
-    pairs = (line.partition(":") for line in reversed(text.split("\n")[: front_matter_end(text)]))
+    # A formatter moves a long value to indented lines below its key.
+    lines = re.sub(r"\n[ \t]+(?=[^\s#])", " ", "\n".join(text.split("\n")[: front_matter_end(text)])).split("\n")
+    pairs = (line.partition(":") for line in reversed(lines))
     return {key.lower(): yaml_text(value) for key, colon, value in pairs if colon}

@@ -11,6 +11,8 @@ from git_knowledge.api import MarkdownDocument, front_matter_end, inert_markdown
 from git_knowledge_intake.aria import NO_PROJECT
 from git_knowledge_intake.items import KINDS, Item, day_in
 
+# mdformat writes a rule with underscores.
+_RULE = re.compile(r"(?:---|___+)\s*")
 _HEADING = re.compile(r"(#{1,3}) (?P<bold>\*\*(?=[^*]+\*\*$))?(?P<words>.*?)(?(bold)\*\*|(?: #+)?)")
 _COMMENT = re.compile(r"(?ms)^<!--(?:(?!<!--).)*?-->")
 _DASH = " — "
@@ -135,7 +137,7 @@ def appended(text: str, block: str) -> str:
 
 def _after_rule(text: str) -> int:
     lines = text.split("\n")
-    return next((place + 1 for place in range(front_matter_end(text), len(lines)) if lines[place].rstrip() == "---"), 0)
+    return next((place + 1 for place in range(front_matter_end(text), len(lines)) if _RULE.fullmatch(lines[place])), 0)
 
 
 def _is_placeholder(line: str) -> bool:

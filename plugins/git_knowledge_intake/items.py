@@ -30,7 +30,7 @@ _FIELD = re.compile(
     re.MULTILINE,
 )
 _COMMENT = re.compile(r"(?<!\\)<!-- git-knowledge: \w+ -->")
-_NOT_SAID = re.compile(rf"{_CODE}|(?<!\\)<!--(?s:(?!<!--).)*?-->|^---+[ \t]*$", re.MULTILINE)
+_NOT_SAID = re.compile(rf"{_CODE}|(?<!\\)<!--(?s:(?!<!--).)*?-->|^(?:---+|___+)[ \t]*$", re.MULTILINE)
 _NOT_GIVEN = "Not given."
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from git_knowledge.api import Capture, Edit, Entry, Files, Holding, inert_markdown, one_line
+from git_knowledge.api import Capture, Edit, Entry, Files, Holding, formatted_words, inert_markdown, one_line
 from git_knowledge_nudge.categories import ASSUMED, CATEGORIES, CATEGORY
 from git_knowledge_nudge.config import CAPTURED, Config
 from git_knowledge_nudge.notes import LABELS, bullet
@@ -68,7 +68,8 @@ def _add_to_skill(text: str, capture: Capture) -> str:
 def _overruling(holding: Holding, capture: Capture) -> str | None:
     """The bullet that brings a holding up to date, if it needs one."""
     status = "superseded" if capture.status == "rejected" else capture.status
-    if status == holding.status and (status != "approved" or holding.statement == one_line(capture.statement)):
+    is_same = formatted_words(holding.statement) == formatted_words(one_line(capture.statement))
+    if status == holding.status and (status != "approved" or is_same):
         return None
     return bullet(capture.id, capture.statement, LABELS[status])
 

@@ -99,3 +99,15 @@ def test_a_list_in_a_conversation(repo, tmp_path, said, kept):
     file.write_text(json.dumps({"type": "user", "cwd": str(repo.path), "message": {"content": said}}) + "\n")
 
     assert statements(repo.json("extract", "--transcript", str(file))) == kept
+
+
+def test_approving_again_adds_no_update_to_a_formatted_skill(repo):
+    capture = repo.add(RULE, "--kind", "preference", "--scope", "project")
+    repo.run("approve", capture, "--to", "nudge", "--yes")
+    formatted = repo.read(SKILL).replace("*retry*", "_retry_")
+    repo.commit("Format", {SKILL: formatted})
+
+    repo.run("edit", capture, "--tag", "locks")
+    repo.run("approve", capture, "--yes")
+
+    assert repo.read(SKILL) == formatted

@@ -196,7 +196,7 @@ class Record:
     def _link(self, words: str) -> str:
         """Every reference to a record that follows the words."""
         parts = self.paragraphs(rf"{_STATUS}\W*$", r"links\W*$")
-        opening = (first_labelled(line) for _, line in self.document.visible(self._head))
+        opening = (first_labelled(line) for _, line in self.document.unwrapped(self._head))
         texts = [self.document.value(_STATUS, self.section), *(item.markdown for item in parts)]
         texts += [*self._cells(_STATUS), *(text for _, text in self._banners)]
         texts += [

@@ -15,6 +15,8 @@ ACTIVE, LIVING = "IMPLEMENTATION-ACTIVE", "LIVING-SPEC"
 BUILD_ORDER = r"scaffolding|build order"
 # An answer of ours, or one that somebody typed below a question.
 _ANSWER = r"^\W*\d{4}-\d\d-\d\d, .*\bQ[123]: |^\W*(?:A[123]|answer|response)\W{0,3}:\W*(?!\{)\w"
+# A formatter may join the list to the label above it, or wrap it.
+_LISTED = r"\b(?:COMPONENTS|CASCADES)[*_ ]*:(.*(?:\n(?![\w ]+:)`?\w.*)*)"
 
 
 def status_of(readme: LabelledDocument) -> str:
@@ -51,7 +53,7 @@ def in_impact_radius(record: Record, names: Iterable[str]) -> list[str]:
     """Those of the components that a record lists."""
     lines = record.document.lines[record.section.body : record.section.end]
     radius = "\n".join(lines).upper().partition("IMPACT RADIUS")[2]
-    listed = " ".join(re.findall(r"^\W*(?:COMPONENTS|CASCADES)\W*:(.*)", radius, re.MULTILINE))
+    listed = " ".join(re.findall(_LISTED, radius))
     return [name for name in names if mentions(name, listed)]
 
 

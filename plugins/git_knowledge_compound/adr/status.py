@@ -65,7 +65,7 @@ def _tables(document: LabelledDocument, section: Heading) -> Iterator[list[list[
 def banners(document: LabelledDocument, head: Heading) -> Iterator[tuple[str, str]]:
     """Each status that is announced above a record's parts, with the Markdown that announces it."""
     first = front_matter_end(document.text)
-    lines = [first_labelled(line) if number >= first else "" for number, line in document.visible(head)]
+    lines = [first_labelled(line) if span.start >= first else "" for span, line in document.unwrapped(head)]
     for place, line in enumerate(lines):
         # A badge's picture says what its description may not.
         badge = re.search(r"/badge/(?:adr|status)-([a-z_]+)", line, re.IGNORECASE)

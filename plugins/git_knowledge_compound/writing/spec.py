@@ -203,9 +203,8 @@ def _is_template(record: Record) -> bool:
 
 
 def _overwrite(document: LabelledDocument, label: Label, value: str) -> None:
-    if label.value.startswith("`") and document.revalue(label, "`[^`]*`", f"`{value}`"):
-        return
-    document.revalue(label, ".*", value if document.lines[label.line][label.column - 1] == " " else f" {value}")
+    if not (label.value.startswith("`") and document.revalue(label, "`[^`]*`", f"`{value}`")):
+        document.revalue(label, ".*", value)
 
 
 def _set_label(record: Record, name: str, value: str) -> None:
@@ -217,9 +216,9 @@ def _set_label(record: Record, name: str, value: str) -> None:
     beside = document.label("CONFIDENCE", record.section)
     line = f"**{name}{' ' if name == 'CONFIDENCE' else ''}:** {value}"
     if beside and document.lines[beside.line].startswith("#"):
-        document.lines.insert(beside.line + 1, f"### {name}: {value}")
+        document.lines.insert(beside.end, f"### {name}: {value}")
     elif _is_template(record) and (beside := beside or document.label("status", record.section)):
-        document.lines.insert(beside.line + 1, line)
+        document.lines.insert(beside.end, line)
     else:
         document.append(record.section, [line if _is_template(record) else f"### {name}: {value}"])
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from git_knowledge.api import Capture, Edit, Files, inert_markdown, plain_markdown, sentences
+from git_knowledge.api import Capture, Edit, Files, blocks, inert_markdown, plain_markdown, sentences
 from git_knowledge_dex.discovery import SHARPEN_LOG
 
 #: The detail in which a capture names the waste that it prevents.
@@ -14,8 +14,8 @@ CATEGORY = "waste"
 
 def logged(files: Files, docs: str) -> list[str]:
     """The summaries in the log."""
-    rows = re.findall(r"(?m)^[-*] [^:\n]+: (.+)$", files.read(f"{docs}/{SHARPEN_LOG}") or "")
-    return [plain_markdown(re.sub(r" (?:→|->) \S+\s*$", "", row)) for row in rows]
+    rows = (plain_markdown(block.text) for block in blocks(files.read(f"{docs}/{SHARPEN_LOG}") or "") if block.depth)
+    return [re.sub(r" (?:→|->) \S+$", "", row.partition(": ")[2]) for row in rows if ": " in row]
 
 
 def summary_of(statement: str) -> str:

@@ -5,7 +5,10 @@ import textwrap
 
 import pytest
 
+from git_knowledge_compound.adr import spec
+from git_knowledge_compound.adr.record import records
 from git_knowledge_compound.markup import LabelledDocument
+from git_knowledge_compound.state import HealthState
 from git_knowledge_compound.writing import context, debt, gotchas, wiki
 
 ID = "2b72193932d1"
@@ -156,3 +159,69 @@ def test_a_retrospective_loses_the_lead_in_to_its_code(kiln):
         "NFS drops its locks on restart.",
         "The proxy buffers whole requests before it sends any of them on.",
     ]
+
+
+LABELS = {
+    "Status": "ACCEPTED",
+    "Superseded by": "—",
+    "CONFIDENCE ": "`HIGH`",
+    "PROMOTION BASIS": "A review by the Storage Team of 2 parts, Uploader and Sweeper",
+    "LAST CONFIRMED": "2026-01-05 — `INITIAL`",
+}
+
+
+def wrapped(text, width, margin=""):
+    options = {"initial_indent": margin, "subsequent_indent": margin, "break_long_words": False}
+    return textwrap.fill(text, width, break_on_hyphens=False, **options)
+
+
+@pytest.mark.parametrize("margin", ["", "> "])
+def test_a_label_is_read_and_replaced_at_any_width(margin):
+    labels = " ".join(f"**{name}:** {value}" for name, value in LABELS.items())
+    for width in range(24, 120):
+        file = document(f"## ADR-1 — Chunks\n\n{wrapped(labels, width, margin)}\n\nKept.\n")
+        assert {name: file.value(name) for name in LABELS} == LABELS
+        assert records(file)[0].status == "accepted"
+
+        file.revalue(file.label("PROMOTION BASIS"), ".*", "metrics")
+
+        assert {name: file.value(name) for name in LABELS} == LABELS | {"PROMOTION BASIS": "metrics"}
+        assert file.text.endswith("`INITIAL`\n\nKept.\n")
+
+
+@pytest.mark.parametrize("below", ["Ask the storage team before changing this.", "owner: ann", "- a list", "> a quote"])
+def test_a_line_below_a_label_is_not_its_value(below):
+    file = document(f"**BASIS:** review\n{below}\n")
+
+    file.revalue(file.label("BASIS"), ".*", "metrics")
+
+    assert file.text == f"**BASIS:** metrics\n{below}\n"
+
+
+def test_a_wrapped_spec_is_confirmed(kiln, repo):
+    kiln.spec()
+    for path in (".dps/spec/README.md", ".dps/spec/ADR.md"):
+        text = repo.read(path).replace("**DPS STATUS:** ", "**DPS\n> STATUS:**\n> ")
+        repo.commit("Format", {path: text.replace("2026-01-05 — ", "2026-01-05 —\n")})
+
+    kiln.cycle("resume", {"kiln/upload.py": "y = 2\n"})
+
+    assert f"**LAST CONFIRMED:** {kiln.today} — `IMPLEMENTATION`\n\n" in repo.read(".dps/spec/ADR.md")
+
+
+def test_a_wrapped_impact_radius():
+    text = "## ADR-1: A\n\n### IMPACT RADIUS\n\nBlast: wide Components: Uploader,\nSweeper\nNotes: Store\n"
+
+    assert spec.in_impact_radius(records(document(text))[0], ["Uploader", "Sweeper", "Store"]) == [
+        "Uploader",
+        "Sweeper",
+    ]
+
+
+@pytest.mark.parametrize(("version", "cycles"), [("1.0", "2.0"), ('"1"', '"2"')])
+def test_a_count_in_the_state_file_may_be_spelled_otherwise(version, cycles):
+    state = HealthState.parse("state", f'{{"schema_version": {version}, "cycles_since_health_check": {cycles}}}')
+
+    state.record_cycles(1, "2026-01-05")
+
+    assert '"cycles_since_health_check": 3,' in state.text

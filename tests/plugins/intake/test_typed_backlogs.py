@@ -56,3 +56,30 @@ def test_a_label_that_a_statement_quotes_stays_in_it():
     assert (
         Item(bucket="decision", day=None, project="kiln", title="x", body=body).wording.statement == wording.statement
     )
+
+
+@pytest.mark.parametrize(
+    ("log", "said"),
+    [
+        ("* **Date**:\xa02020-02-13 — all done\n", "last audit was on 2020-02-13"),
+        ("- **Date:** 2020-01-20\n\n- Date: 2020-02-13\n", "last audit was on 2020-02-13"),
+        ("- **Date:** 01/02/2020\n", "knowledge-audit-log.md: cannot read the date 01/02/2020;"),
+    ],
+)
+def test_the_audit_log(repo, local, log, said):
+    repo.write(".aria/logs/knowledge-audit-log.md", log)
+    repo.write(".aria/intake/extraction-backlog.md", "---\n### 2026-01-02 — entry\n")
+
+    assert said in repo.run("intake", "audit").err
+
+
+def test_an_idea_and_a_backlog_as_formatters_leave_them(repo, local):
+    repo.write(".aria/intake/ideas/a.md", "---\ntitle:\n  Cache the\n  manifests\ndate: 2026-01-02\n---\n\nSoon.\n")
+    repo.write(".aria/intake/rules-backlog.md", f"# Rules\n\n{'_' * 70}\n\n### Be brief\n\nAlways.\n\n{'_' * 70}\n")
+
+    items = repo.json("intake", "audit")["items"]
+
+    assert [(it["title"], it["statement"]) for it in items] == [
+        ("Be brief", "Always."),
+        ("Cache the manifests", "Soon."),
+    ]
