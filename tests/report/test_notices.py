@@ -5,6 +5,7 @@ import pytest
 from git_knowledge.api import open_project
 from git_knowledge.opening import open_session
 from git_knowledge.report.notices.find import find_notices
+from git_knowledge.report.notices.wording import message_sentences
 from git_knowledge.report.span import find_span
 
 PLAIN = """\
@@ -283,3 +284,12 @@ def test_a_pin_is_defended_but_an_upgrade_is_not(repo, subject, expected):
     repo.commit(f"{subject}\n\nOtherwise the parser crashes.", {"requirements.txt": "yaml==6\n"})
     repo.commit("Newer", {"requirements.txt": "yaml==7\n"})
     assert len(undone(repo, "HEAD~..HEAD")) == expected
+
+
+def test_a_message_is_quoted_without_its_templates():
+    message = (
+        "Pin the parser\n\nMotivation:\n\nThe new one would crash on\nWindows:\n\n"
+        "<details>Fix a leak in the lexer.</details>\n\n## Testing\n\nIt could hang before.\n\nChange-Id: I0123\n"
+    )
+
+    assert message_sentences(message) == ["Pin the parser.", "The new one would crash on Windows:"]

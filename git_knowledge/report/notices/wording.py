@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from git_knowledge.text.patterns import lazy_pattern
+from git_knowledge.text.prose.messages import own_paragraphs
 from git_knowledge.text.prose.sentences import sentences
 
 _HARM = (
@@ -46,11 +47,8 @@ _TEMPORARY = lazy_pattern(
     r"|(?:once|until|when we)\s[^;]{0,80}?\b(?:drop\w*|support\w*|fix\w*|improve\w*|upgrad\w+|lands|merged))\b",
     re.IGNORECASE,
 )
-_NOT_PROSE = lazy_pattern(
-    r"^(?:[\w-]+-(?:by|id|url|on|to):|(?:fixes|closes|refs?|updates|resolves):? \S+$|>|\s*[-*] \[[ x]\]|#+ ).*"
-    r"|this reverts (?:commit|pull request) \S+(?: ?\(.*\))?|^(?:\* )?(?:revert|reapply) \".*|^reverts \S+$"
-    r"|```[^`]*```|(?s:<!--.*?(?:-->|\Z))",
-    re.IGNORECASE | re.MULTILINE,
+_REVERTED = lazy_pattern(
+    r"(?im)this reverts (?:commit|pull request) \S+(?: ?\(.*\))?|^(?:\* )?(?:revert|reapply) \".*|^reverts \S+$"
 )
 _REVERT = lazy_pattern(r"\A.{0,40}\b(?:revert|back out|roll ?back)|^this reverts commit", re.I | re.MULTILINE)
 _LONGEST_TEXT = 6000
@@ -73,7 +71,9 @@ def is_temporary(text: str) -> bool:
 
 def own_sentences(message: str) -> list[str]:
     """What a commit's author wrote, without trailers, templates and git's own words."""
-    return list(dict.fromkeys(sentences(_NOT_PROSE.sub("", message[:_LONGEST_TEXT]))))
+    subject, _, body = _REVERTED.sub("", message[:_LONGEST_TEXT]).partition("\n")
+    paragraphs = [subject, *(paragraph for _, paragraph in own_paragraphs(body))]
+    return list(dict.fromkeys(sentence for paragraph in paragraphs for sentence in sentences(paragraph)))
 
 
 def message_sentences(message: str) -> list[str]:

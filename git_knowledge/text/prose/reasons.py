@@ -2,28 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from git_knowledge.text.patterns import lazy_pattern
 from git_knowledge.text.plain import clean, one_line, plain_spaces, shorten
+from git_knowledge.text.prose.messages import own_paragraphs
 from git_knowledge.text.prose.sentences import sentences
 
 _LONGEST_MESSAGE, _LONGEST_SENTENCE, _FEWEST_WORDS = 20_000, 500, 4
-_UNSPOKEN = lazy_pattern(r"(?ms)<!--.*?(?:-->|\Z)|^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|<details>.*?(?:</details>|\Z)")
-_HEADING = lazy_pattern(r"#{1,6} +(.+)|\*\*([^*]{1,40})\*\*:?$|([A-Z][\w /()-]{1,24}):$")
-_OTHER_SECTION = lazy_pattern(
-    r"(?i)(?:how .* )?test(?:s|ed|ing)?\b|verif|validation|check ?list|screenshot|type of change|release notes"
-    r"|conflicts|credits|acknowledg|(?:ai|llm) |contributor|licen[sc]e"
-)
 _WHY_SECTION = lazy_pattern(r"(?i)motivation|why\b|rationale|reason|root cause|problem")
-_NOT_PROSE = lazy_pattern(
-    r"(?i)(?:[a-z]+(?:-[a-z]+)*-(?:by|to|id|on|with|session)|cc|refs?|link|bug|pr-url|see-also|change-type): "
-    r"|(?:fix(?:es|ed)?|close[sd]?|resolve[sd]?|refs?|see|updates?):? +(?:\S*#\d+|https?://\S+)[.,]?$"
-    r"|[-*] \[[ x]\]|\[[^\]]+\]:? +https?://|https?://\S+$|[|>$]|[-=_*]{3,}$|\(cherry picked from|\W*generated with"
-)
-_CODE = lazy_pattern(r"(?:\t| {4})(?:.*[;{}]$|.*\w\(| *[$#+@]|.* = )")
-_LINK = lazy_pattern(r"!?\[([^\]\n]{0,200})\]\(https?://[^)\s]*\)")
 _ASIDE = lazy_pattern(
     r"(?i)^(?:many )?thank|^(?:reported|found|spotted|suggested|reviewed|written|pointed out) by\b|^credits?\b"
     r"|^this reverts commit \w+\.?$|^merge (?:pull request|branch|remote-tracking|tag)\b|^reverts? [\"\w/-]+#\d"
@@ -129,7 +116,7 @@ def _weighed(message: str) -> list[_Sentence]:
     if _CUES[0][1].search(subject.lower()) and not subject.startswith(("Revert ", "Merge ")):
         said[subject] = _Sentence(subject, _weight(subject), -1)
     is_squash = body.lstrip().startswith("* ")
-    for number, (heading, paragraph) in enumerate(_paragraphs(body)):
+    for number, (heading, paragraph) in enumerate(own_paragraphs(body)):
         if is_squash and _SQUASHED_SUBJECT.fullmatch(paragraph) and not _CUES[0][1].search(paragraph.lower()):
             continue
         least = _REASON if _WHY_SECTION.match(heading) else 0
@@ -150,23 +137,3 @@ def _weight(sentence: str) -> int:
         return -1
     lowered = sentence.lower().replace("’", "'")
     return sum(weight for weight, cue in _CUES if cue.search(lowered))
-
-
-def _paragraphs(body: str) -> Iterator[tuple[str, str]]:
-    """What somebody wrote as prose, each paragraph with the heading that it stands under."""
-    section, lines = "", list[str]()
-    for line in [*_LINK.sub(r"\1", _UNSPOKEN.sub("\n", body)).split("\n"), ""]:
-        text = line.strip()
-        heading = _HEADING.match(text)
-        # An address that was wrapped onto a line of its own is still part of its sentence.
-        goes_on = text.startswith("http") and bool(lines) and lines[-1].rstrip()[-1] not in ".!?)"
-        if text and (goes_on or not (heading or _NOT_PROSE.match(text) or _CODE.match(line))):
-            lines.append(line)
-            continue
-        if lines and not _OTHER_SECTION.match(section):
-            yield section, "\n".join(lines)
-        if heading:
-            section = next(filter(None, heading.groups()))
-        elif lines and section == "Conflicts":
-            section = ""
-        lines = []
