@@ -10,9 +10,10 @@ _TAIL = lazy_pattern(
     r"(?:,| [—–-]) (?:(?:like (?:this|so)|as follows|as (?:shown )?below|e\.g|i\.e)[.…]*"
     r"|(?:for example|for instance|in particular|namely|such as|like|as in|see)(?=:)):*$"
 )
+_LAST_WORDS = 28
 _OPEN_END = lazy_pattern(r"(?: \([^()]*\))?(?:,? ?:+|\.\.\.|…)$")
 _POINTS_ON = lazy_pattern(
-    r"(?i)\b(?:like (?:this|so|these)(?: one)?|as follows|shown below|e\.g|i\.e"
+    r"(?i)\b(?:like (?:this|so|these)(?: one)?|as follows|(?:as|shown) below|e\.g|i\.e"
     r"|the following(?: (?:code|command|example|snippet|script|output|error|warning)s?)?)\W*$"
 )
 _UNFINISHED = lazy_pattern(
@@ -33,6 +34,9 @@ def standing_alone(paragraph: str, *, before_code: bool = False) -> str:
 
     With `before_code`, that sentence may also simply stop, as "Check it with" does.
     """
+    # Nearly every paragraph is whole, and its last few words show that.
+    if not (before_code or paragraph.endswith((":", "..", "…")) or _POINTS_ON.search(paragraph[-_LAST_WORDS:])):
+        return paragraph
     paragraph = _TAIL.sub(".", paragraph)
     *whole, last = sentences(paragraph) or [""]
     said, is_open = _OPEN_END.subn("", last)
