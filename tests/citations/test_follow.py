@@ -224,3 +224,13 @@ def test_a_function_renamed_beside_a_new_twin_is_cited_alone(repo, upload, stand
     repo.commit("Move", {"utils.py": upload, path: (twin + renamed if twin_first else renamed + twin) + upload})
 
     assert standing(repo) == ("changed", f"{path}:8-16" if twin_first else f"{path}:1-9")
+
+
+@pytest.mark.parametrize(("path", "citation"), [("notes.md", "moved"), ("notes.txt", "changed")])
+def test_other_bullets_and_emphasis_marks_are_no_change_in_markdown(repo, standing, path, citation):
+    repo.commit("Note", {path: "# Uploads\n\n* The proxy buffers *whole* requests before it sends them.\n"})
+    repo.add("Never stream progress, because the proxy buffers whole requests", "--cite", f"{path}:3")
+
+    repo.commit("Format", {path: "# Uploads\n\n- The proxy buffers _whole_ requests\n  before it sends them.\n"})
+
+    assert standing(repo) == (citation, f"{path}:3-4")

@@ -15,6 +15,7 @@ from git_knowledge.git.repository import Repository
 from git_knowledge.git.trees import every_node
 from git_knowledge.model.captures import Evidence
 from git_knowledge.text.invisible import revealed
+from git_knowledge.text.markdown import formatted_words
 from git_knowledge.text.plain import clean, without_controls
 from git_knowledge.text.secrets.redact import redact
 from git_knowledge.tracking.citations.blob_cache import BlobCache, Unavailable
@@ -140,13 +141,18 @@ def _judge(blobs: BlobCache, item: Evidence, old: Passage, path: str, new: Passa
             new = same
         elif comment := _comment_with_same_code(item, old, path, new):
             old, new = comment
-        else:
+        elif not _is_respelled(path, old, new):
             return _changed(blobs, item, old, path, new)
     if alters_meaning(path, old, new):
         return _changed(blobs, item, old, path, new)
     now = _as_it_stands(blobs, item, path, new, _cited_span(item, old, new))
     intact = (now.path, now.lines, now.quote) == (item.path, item.lines, item.quote) and old.lines == new.lines
     return Followed("intact" if intact else "moved", now)
+
+
+def _is_respelled(path: str, old: Passage, new: Passage) -> bool:
+    """Whether a formatter has only given some Markdown other bullets or emphasis marks."""
+    return path.endswith(".md") and formatted_words("\n".join(old.rows)) == formatted_words("\n".join(new.rows))
 
 
 def _place_within(old: Passage, new: Passage) -> Passage | None:
