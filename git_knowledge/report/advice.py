@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from git_knowledge.display.captures import wording_facts
 from git_knowledge.display.evidence import clipped, quoted_lines
 from git_knowledge.model.captures import Capture, Evidence
 from git_knowledge.text.plain import count
 
 if TYPE_CHECKING:
-    from git_knowledge.report.model import Disturbance, Notice, Report
+    from git_knowledge.report.model import Disturbance, Notice, Report, Revised
 
 NOTHING = "This branch teaches nothing new, and disturbs nothing."
 _WHAT_BECAME = {"changed": "This branch changes", "gone": "This branch deletes"}
@@ -34,6 +35,10 @@ def teaches_heading(report: Report) -> str:
 
 def disturbs_heading(report: Report) -> str:
     return f"This branch disturbs {count(len(disturbed_ids(report.disturbs)), 'approved capture')}"
+
+
+def revises_heading(report: Report) -> str:
+    return f"This branch revises {count(len(report.revises), 'approved capture')}"
 
 
 def undoes_heading(report: Report) -> str:
@@ -74,6 +79,38 @@ def what_became(item: Disturbance, place: str) -> str:
     """A sentence about the cited lines, which `place` names."""
     behind = "" if item.capture.applies else " The capture is newer than the branch: merge or rebase to reconfirm it."
     return f"{_WHAT_BECAME[item.citation]} {place}.{behind}"
+
+
+def what_it_revises(item: Revised) -> str:
+    now = item.capture
+    if item.change == "reworded":
+        return "This branch rewords it." + (" That awaits approval." if awaiting_ids([now]) else "")
+    if item.change == "reconfirmed":
+        return f"This branch confirms that it still holds{f' for {now.place}' if now.place else ''}."
+    if now.superseded_by:
+        return f"This branch replaces it with {now.superseded_by}."
+    is_recorded = now.status in ("rejected", "superseded")
+    return "This branch retires it." if is_recorded else "This branch takes it out of the written files."
+
+
+def wording_parts(capture: Capture) -> dict[str, str]:
+    """What a rewording is judged by, with labels. A title and tags only repeat it."""
+    parts = {"Statement": capture.statement, "Kind": capture.kind, "Scope": capture.scope}
+    for label, text in wording_facts(capture):
+        parts[label] = f"{parts[label]}; {text}" if label in parts else text
+    return parts
+
+
+def earlier_wording(item: Revised) -> list[tuple[str, str]]:
+    """Labelled texts that say how the base's wording differs from the one that is shown."""
+    was, now = wording_parts(item.before), wording_parts(item.shown)
+    return [
+        ("Was", was[label])
+        if label == "Statement"
+        else (label, f"{now.get(label, 'none')} (was: {was.get(label, 'none')})")
+        for label in was | now
+        if was.get(label) != now.get(label)
+    ]
 
 
 def disturbed_ids(disturbs: Iterable[Disturbance]) -> list[str]:

@@ -28,6 +28,10 @@ def workflow_commands(report: Report, *, failing: Collection[str] = ()) -> Itera
         place = item.after or Evidence(path=item.before.path)
         level = "error" if "disturbed" in failing else "warning"
         yield _command(level, f"Disturbs {capture.kind} {capture.id}", place, lines)
+    for revised in report.revises:
+        capture, earlier = revised.shown, map(": ".join, advice.earlier_wording(revised))
+        lines = [capture.statement, advice.what_it_revises(revised), *earlier]
+        yield _command("notice", f"Revises {capture.kind} {capture.id}", Evidence(), lines)
     for notice in report.undoes:
         level, place = "error" if "undone" in failing else "warning", notice.after or Evidence(path=notice.path)
         lines = [advice.plain_notice(notice), f"“{notice.reason}”", advice.IF_MEANT]

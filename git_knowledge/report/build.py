@@ -1,4 +1,4 @@
-"""Works out what a range teaches, disturbs and may undo, without writing anything."""
+"""Works out what a range teaches, revises, disturbs and may undo, without writing anything."""
 
 from __future__ import annotations
 
@@ -8,12 +8,14 @@ from itertools import islice
 
 from git_knowledge.capture.extraction.extract import extract, range_or_branch, range_source
 from git_knowledge.errors import KnowledgeError
+from git_knowledge.git.diffs import differences
 from git_knowledge.model.captures import Capture
 from git_knowledge.report.exposed import exposed
 from git_knowledge.report.in_memory import in_memory_session
 from git_knowledge.report.model import Disturbance, Report
 from git_knowledge.report.notices.find import find_notices
 from git_knowledge.report.reminders import find_reminders
+from git_knowledge.report.revised import find_revised
 from git_knowledge.report.span import Span, find_span
 from git_knowledge.session.session import Session
 from git_knowledge.store.catalog import Filter
@@ -47,11 +49,20 @@ def _from_captures(session: Session, span: Span) -> Report:
         extract(trial, range_source(trial, [span.tip, f"^{span.base}"] if span.base else [span.tip]))
         own = _brought_by(trial, span)
         teaches = [_as_it_stands(item) for item in own if not _is_unsaid(item)]
-        disturbs = [*(_disturbs(trial, span.base, span) if span.base else ()), *_unsaid_since_approval(own)]
-        reminders = find_reminders(trial, span, {item.capture.id for item in disturbs})
-        return Report(
-            base=span.base, tip=span.tip, teaches=tuple(teaches), disturbs=tuple(disturbs), reminders=tuple(reminders)
+        report = Report(base=span.base, tip=span.tip, teaches=tuple(teaches), disturbs=(*_unsaid_since_approval(own),))
+        if not span.base:
+            return report
+        (changed,) = differences(trial.repo.git, [(span.base, span.tip)])
+        near = exposed(trial, span.base, changed)
+        disturbs = (*_disturbs(trial, span.base, span, near), *report.disturbs)
+        disturbed = {item.capture.id for item in disturbs}
+        revises = tuple(
+            item
+            for item in find_revised(trial, span, changed, near)
+            if item.change != "reconfirmed" or item.capture.id not in disturbed
         )
+        reminders = find_reminders(trial, span, changed, {*disturbed, *(item.capture.id for item in revises)})
+        return replace(report, disturbs=disturbs, revises=revises, reminders=tuple(reminders))
 
 
 def _brought_by(session: Session, span: Span) -> list[Verified]:
@@ -93,8 +104,8 @@ def _as_it_stands(verification: Verified) -> Capture:
     return replace(verification.capture, evidence=evidence)
 
 
-def _disturbs(session: Session, base: str, span: Span) -> Iterator[Disturbance]:
-    doubted = {capture.id: capture for capture in _in_doubt(session, base, span.tip)}
+def _disturbs(session: Session, base: str, span: Span, near: Sequence[str]) -> Iterator[Disturbance]:
+    doubted = {capture.id: capture for capture in _in_doubt(session, near, span.tip)}
     approved = _approved(session, list(doubted), [base, *span.targets])
     # What was broken before the branch is not its doing. So only lines that held at the base are followed from there.
     cited = [(key, item) for key in approved for item in approved[key].evidence if item.path and item.lines]
@@ -132,9 +143,9 @@ def _is_guarded(capture: Capture) -> bool:
     )
 
 
-def _in_doubt(session: Session, base: str, tip: str) -> Iterator[Capture]:
+def _in_doubt(session: Session, near: Sequence[str], tip: str) -> Iterator[Capture]:
     """Picks the captures that may not hold at the tip, except those reconfirmed or superseded on the branch."""
-    ids = iter(CitationCache(session.store, tip).not_known_as(UNCHANGED, exposed(session, base, tip)))
+    ids = iter(CitationCache(session.store, tip).not_known_as(UNCHANGED, near))
     catalog = session.catalog_at(tip)
     while batch := list(islice(ids, _BATCH)):
         current = list(filter(_is_guarded, catalog.by_ids(batch)))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from git_knowledge.git.diffs import differences
 from git_knowledge.session.session import Session
 from git_knowledge.store.citation_cache import may_stand_in
 from git_knowledge.store.state import Json
@@ -17,9 +16,8 @@ _NOT_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalnum())
 _MOST_TEXT = 2_000_000
 
 
-def exposed(session: Session, base: str, tip: str) -> list[str]:
+def exposed(session: Session, base: str, changed: Collection[str]) -> list[str]:
     """Those that cite a changed file, and those whose quote stood in one at the base, since it may have moved there."""
-    (changed,) = differences(session.repo.git, [(base, tip)])
     ids = may_stand_in(session.store, base, changed)
     if not ids or (text := _letters_at(session, base, changed)) is None:
         return ids

@@ -21,7 +21,7 @@ from git_knowledge.display.provenance import provenance
 from git_knowledge.model.captures import STATUSES, Capture, Evidence
 from git_knowledge.report import advice
 from git_knowledge.report.in_memory import in_memory_session
-from git_knowledge.report.model import Disturbance, Report
+from git_knowledge.report.model import Disturbance, Report, Revised
 from git_knowledge.session.session import Session
 from git_knowledge.store.catalog import Filter
 from git_knowledge.text.invisible import revealed
@@ -52,6 +52,7 @@ def report_page(session: Session, report: Report) -> str:
             "advice": "On the branch, reconfirm what still holds, or else reword, move or retire it.",
             "commands": [advice.REVIEW_STALE],
         },
+        {"name": "revises", "heading": advice.revises_heading(report), "commands": []},
         {
             "name": "teaches",
             "heading": advice.teaches_heading(report),
@@ -61,6 +62,7 @@ def report_page(session: Session, report: Report) -> str:
     ]
     entries = [
         *(_disturbed_entry(item) for item in report.disturbs),
+        *map(_revised_entry, report.revises),
         *({**_entry(capture), "section": "teaches"} for capture in report.teaches),
     ]
     content = {"subtitle": advice.commit_range(report), "entries": entries, "sections": sections}
@@ -107,6 +109,11 @@ def _disturbed_entry(item: Disturbance) -> Json:
         "change": advice.what_became(item, place.place),
         "diff": changed_lines(item.before, item.diff),
     }
+
+
+def _revised_entry(item: Revised) -> Json:
+    said = {"says": advice.earlier_wording(item), "change": advice.what_it_revises(item)}
+    return {**_entry(item.shown), "section": "revises", **said}
 
 
 def _entry(capture: Capture) -> Json:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from git_knowledge.display.captures import wording_facts
@@ -17,7 +18,7 @@ from git_knowledge.report.inert import code, fenced, linked, prose
 from git_knowledge.text.plain import count, shorten
 
 if TYPE_CHECKING:
-    from git_knowledge.report.model import Disturbance, Notice, Report
+    from git_knowledge.report.model import Disturbance, Notice, Report, Revised
 
 Link = Callable[[Evidence], str | None]
 _MOST_QUOTES, _LONGEST_MESSAGE = 3, 600
@@ -35,6 +36,7 @@ def to_markdown(report: Report, link: Link, limit: int) -> str:
     brief, full = (
         [
             *(_disturbance(item, link, quotes) for item in report.disturbs),
+            *map(_revision, report.revises),
             *(_notice(notice, link, quotes) for notice in report.undoes),
             *(_lesson(capture, link, quotes) for capture in report.teaches),
         ]
@@ -56,17 +58,19 @@ def to_markdown(report: Report, link: Link, limit: int) -> str:
 
 
 def _comment(report: Report, entries: Sequence[str], quoted: int) -> str:
-    first, second = len(report.disturbs), len(report.disturbs) + len(report.undoes)
-    disturbs, undoes, teaches = entries[:first], entries[first:second], entries[second:]
+    sizes, remaining = [*map(len, (report.disturbs, report.revises, report.undoes, report.teaches))], iter(entries)
+    disturbs, revises, undoes, teaches = kept = [list(islice(remaining, size)) for size in sizes]
     blocks = []
     if report.disturbs:
         blocks += [f"### {advice.disturbs_heading(report)}", *disturbs, _RECONFIRM.format(advice.one_id(report))]
+    if report.revises:
+        blocks += [f"### {advice.revises_heading(report)}", *_folded(revises)]
     if report.undoes:
         blocks += [f"### {advice.undoes_heading(report)}", *undoes, advice.IF_MEANT]
     if report.teaches:
         blocks += [f"### {advice.teaches_heading(report)}", *_folded(teaches)]
     # These are the first to go when the comment is too long.
-    if report.reminders and quoted == second + len(report.teaches):
+    if report.reminders and quoted == sum(sizes):
         blocks += [f"### {advice.REMINDERS}", *map(_statement, report.reminders)]
     if commands := advice.approval_commands(report, report.teaches[: len(teaches)]):
         blocks += [
@@ -75,12 +79,7 @@ def _comment(report: Report, entries: Sequence[str], quoted: int) -> str:
             fenced(commands, "sh"),
             "</details>",
         ]
-    left_out = _left_out(
-        len(entries) - quoted,
-        first - len(disturbs),
-        len(report.undoes) - len(undoes),
-        len(report.teaches) - len(teaches),
-    )
+    left_out = _left_out(len(entries) - quoted, [size - len(shown) for size, shown in zip(sizes, kept, strict=True)])
     if left_out:
         blocks.append(f"**Left out to fit:** {left_out}. `git knowledge report {advice.commit_range(report)}` has all.")
     return "\n\n".join(blocks) + "\n"
@@ -92,11 +91,10 @@ def _folded(entries: Sequence[str]) -> list[str]:
     return [*best, f"<details><summary>{len(rest):,} more</summary>", *rest, "</details>"] if rest else [*best]
 
 
-def _left_out(unquoted: int, disturbs: int, undoes: int, teaches: int) -> str:
+def _left_out(unquoted: int, numbers: Sequence[int]) -> str:
+    nouns = ("disturbed place", "revised capture", "notice", "capture")
     parts = [
-        count(disturbs, "disturbed place") if disturbs else "",
-        count(undoes, "notice") if undoes else "",
-        count(teaches, "capture") if teaches else "",
+        *(count(number, noun) for number, noun in zip(numbers, nouns, strict=True) if number),
         f"the quotes of {unquoted:,} shown above" if unquoted else "",
     ]
     return ", and ".join(filter(None, parts))
@@ -114,6 +112,11 @@ def _disturbance(item: Disturbance, link: Link, quotes: bool) -> str:
     if quotes:
         blocks.append(fenced(clipped(changed_lines(item.before, item.diff)), "diff"))
     return "\n\n".join(blocks)
+
+
+def _revision(item: Revised) -> str:
+    earlier = (f"**{prose(label)}:** {prose(text)}" for label, text in advice.earlier_wording(item))
+    return "\n\n".join([_statement(item.shown), prose(advice.what_it_revises(item)), *earlier])
 
 
 def _notice(notice: Notice, link: Link, quotes: bool) -> str:

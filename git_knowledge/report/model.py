@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from git_knowledge.model.captures import Capture, Evidence
@@ -32,6 +32,27 @@ class Disturbance:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Revised:
+    """Approved knowledge of the base that a branch says otherwise, drops, or vouches for anew."""
+
+    #: As it is at the tip.
+    capture: Capture
+    #: "reworded", "retired" or "reconfirmed".
+    change: str
+    #: As it is at the base.
+    before: Capture
+
+    @property
+    def shown(self) -> Capture:
+        """The capture with the wording to lead with. One that is retired has the wording that is lost."""
+        return replace(self.before, status=self.capture.status) if self.change == "retired" else self.capture
+
+    def to_json(self) -> dict[str, Any]:
+        """Returns the capture's JSON, with these fields added."""
+        return {**self.capture.to_json(), "change": self.change, "before": self.before.to_json()}
+
+
+@dataclass(frozen=True, kw_only=True)
 class Notice:
     """A place where a branch may undo something deliberate. It comes from history, and nobody has reviewed it."""
 
@@ -55,7 +76,7 @@ class Notice:
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """What a range of commits teaches, disturbs and may undo. It is false if it has nothing to say."""
+    """What a range of commits teaches, revises, disturbs and may undo. It is false if it has nothing to say."""
 
     #: The newest commit of the range.
     tip: str
@@ -64,13 +85,14 @@ class Report:
     #: The best first. Cited lines that the tip still has are given as they stand there.
     teaches: tuple[Capture, ...] = ()
     disturbs: tuple[Disturbance, ...] = ()
+    revises: tuple[Revised, ...] = ()
     #: The strongest first.
     undoes: tuple[Notice, ...] = ()
     #: Approved captures from earlier reviews whose scope takes in a file that it changes.
     reminders: tuple[Capture, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.teaches or self.disturbs or self.undoes or self.reminders)
+        return bool(self.teaches or self.disturbs or self.revises or self.undoes or self.reminders)
 
     def to_json(self) -> dict[str, Any]:
         """Returns the object that `report --json` prints."""
@@ -81,6 +103,7 @@ class Report:
             "tip": self.tip,
             "captures": [capture.to_json() for capture in self.teaches],
             "disturbed": [item.to_json() for item in self.disturbs],
+            "revised": [item.to_json() for item in self.revises],
             "undone": [item.to_json() for item in self.undoes],
             "reminders": [capture.to_json() for capture in self.reminders],
             "commands": approval_commands(self, self.teaches),

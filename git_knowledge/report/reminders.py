@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from git_knowledge.git.diffs import differences
 from git_knowledge.lookup.scopes import covers
 from git_knowledge.model.captures import LINES, PROJECT, Capture
 from git_knowledge.report.span import Span
@@ -14,7 +13,7 @@ from git_knowledge.store.catalog import Filter
 _MOST = 3
 
 
-def find_reminders(session: Session, span: Span, shown: Collection[str]) -> list[Capture]:
+def find_reminders(session: Session, span: Span, changed: Collection[str], shown: Collection[str]) -> list[Capture]:
     """Picks the approved captures from reviews whose glob takes in a changed file, the most often said first."""
     if not span.base:
         return []
@@ -25,7 +24,6 @@ def find_reminders(session: Session, span: Span, shown: Collection[str]) -> list
         for capture in catalog.select(Filter(statuses=("approved",), applying=True), among=catalog.scoped())
         if _threads(capture) and capture.scope not in (LINES, PROJECT) and capture.id not in shown
     ]
-    changed = differences(session.repo.git, [(span.base, span.tip)])[0] if scoped else {}
     found = [capture for capture in scoped if any(covers(capture.scope, path) for path in changed)]
     return sorted(found, key=lambda capture: (-_threads(capture), -len(capture.scope), capture.id))[:_MOST]
 

@@ -16,20 +16,31 @@ def show_report(console: Console, report: Report) -> None:
     if not report:
         is_empty = report.base == report.tip
         console.out("The range has no commits. Give one, such as main..topic." if is_empty else advice.NOTHING)
-    if report.teaches:
-        _show_teaching(console, report)
-    if report.teaches and report.disturbs:
-        console.out()
-    if report.disturbs:
-        _show_disturbed(console, report)
-    if report.undoes and (report.teaches or report.disturbs):
-        console.out()
-    if report.undoes:
-        _show_undone(console, report)
-    if report.reminders:
-        if report.teaches or report.disturbs or report.undoes:
+    sections = (
+        (report.teaches, _show_teaching),
+        (report.revises, _show_revised),
+        (report.disturbs, _show_disturbed),
+        (report.undoes, _show_undone),
+        (report.reminders, _show_reminders),
+    )
+    for place, show in enumerate(show for entries, show in sections if entries):
+        if place:
             console.out()
-        console.out(("bold", advice.REMINDERS))
+        show(console, report)
+
+
+def _show_revised(console: Console, report: Report) -> None:
+    console.out(("bold", advice.revises_heading(report)))
+    for item in report.revises:
+        console.out()
+        show_statement(console, item.shown)
+        paragraph(console, advice.what_it_revises(item), indent=4, style="magenta")
+        for label, text in advice.earlier_wording(item):
+            paragraph(console, f"{label}: {text}", indent=4)
+
+
+def _show_reminders(console: Console, report: Report) -> None:
+    console.out(("bold", advice.REMINDERS))
     for capture in report.reminders:
         console.out()
         show_statement(console, capture)

@@ -20,7 +20,7 @@ from git_knowledge.store.rows import Sketch, cited, columns, label, labels, stor
 from git_knowledge.store.state import VISIBLE, State
 
 # Raise it whenever the tables, the fold, the search terms or the way that citations are followed change.
-_VERSION = 9
+_VERSION = 10
 _SCHEMA = (
     "create table meta (name text primary key, value text)",
     # `retirable`: its status may depend on the revision. `varied`: it may depend on whose verdicts are trusted.
@@ -65,7 +65,7 @@ _BATCH = 500
 # A search that matches more captures than this is ranked by their titles alone.
 _COMMON = 2_000
 # The labels that an unread capture has. One that follows a branch, or waits for one, is never left unread.
-_SKETCHED = ("key", "commit", "path")
+_SKETCHED = ("key", "commit", "successor", "path")
 _STATES_AT_ONCE = 1_000
 # Each search may start a git process to fold what it finds, so after this many it is quicker to fold everything.
 _MOST_LAZY_SEARCHES = 100

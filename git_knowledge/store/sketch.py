@@ -13,7 +13,7 @@ _parse = json.JSONDecoder().raw_decode
 
 
 def sketch(capture_id: str, tree: str, files: Mapping[str, bytes]) -> Sketch | None:
-    """Names every key, commit and file that the fold could give it, and perhaps more, and keeps its text.
+    """Names every key, commit, successor and file that the fold could give it, or more, and keeps its text.
 
     None means: fold it now. That is for one that is forgotten, has a scope, lacks a text or looks damaged, since no
     label would lead to it.
@@ -40,8 +40,7 @@ def _sketch(capture_id: str, tree: str, files: Mapping[str, bytes]) -> Sketch | 
             named.update((value.get("wording"), value.get("evidence")))
             for key in value.get("keys", ()):
                 labels.add(label("key", key))
-            if "commit" in value:
-                labels.add(label("commit", value["commit"]))
+            labels.update(label(kind, value[kind]) for kind in ("commit", "successor") if value.get(kind))
         else:
             if value.get("scope", LINES) != LINES:
                 return None

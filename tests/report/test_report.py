@@ -105,7 +105,7 @@ def test_changed_lines_fail_the_check_until_reconfirmed(kiln):
     kiln.run("verify", "--mark", status=1)
     kiln.run("report", "--fail-on", "disturbed", status=1)
     kiln.run("approve", kiln.known, "--no-write")
-    assert "disturbs nothing" in kiln.run("report", "--fail-on", "disturbed").out
+    assert disturbed(kiln, "--fail-on", "disturbed") == []
 
     kiln.commit("Again", {"kiln/upload.py": kiln.read("kiln/upload.py").replace("retries=3", "retries=0")})
     assert disturbed(kiln) == [(kiln.known, "changed")]

@@ -1,4 +1,4 @@
-"""Show what a branch teaches, disturbs and may undo. It writes nothing, and needs no `extract`.
+"""Show what a branch teaches, revises, disturbs and may undo. It writes nothing, and needs no `extract`.
 
 The range is by default the current branch against the default branch. As HTML, no range means all the knowledge.
 """

@@ -1,0 +1,95 @@
+"""Finds the approved captures of the base that a branch rewords, retires or reconfirms.
+
+A verdict may hold on every branch at once, and a file may be edited with no verdict. So the record and the written
+files are each compared at the two ends.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+from git_knowledge.files.views import CommittedFiles
+from git_knowledge.git.diffs import Difference
+from git_knowledge.git.process import decode
+from git_knowledge.model.captures import Capture
+from git_knowledge.report.advice import wording_parts
+from git_knowledge.report.model import Revised
+from git_knowledge.report.span import Span
+from git_knowledge.session.session import Session
+from git_knowledge.store.catalog import Catalog
+from git_knowledge.store.state import VISIBLE, State, wording_fields
+from git_knowledge.text.plain import marked_ids
+from git_knowledge.tracking.written import output_paths
+
+_STANDING = ("approved", "stale")
+_RETIRED = ("rejected", "superseded")
+
+
+def find_revised(
+    session: Session, span: Span, changed: Mapping[str, Difference], exposed: Collection[str]
+) -> list[Revised]:
+    """Reads only captures that belong to the branch's commits or files. `exposed` may cite those that it `changed`."""
+    index = session.store.index
+    if not span.base or not index.has_any():
+        return []
+    marked = set(_marked(session, span.base, changed))
+    own = index.labelled("commit", span.commits)
+    ids = {*marked, *own, *index.labelled("successor", own), *index.with_any_label("waiting")}
+    ids.update(state.id for state in index.each_state(list(exposed)) if state.anchors[1:])
+    read = index.each_state(sorted(ids))
+    states = [state for state in read if state.status in VISIBLE and state.was_approved and not state.private]
+    base, tip = session.catalog_at(span.base), session.catalog_at(span.tip)
+    filed = [state for state in states if state.id in marked]
+    filed_before, filed_after = _as_filed(base, filed), _as_filed(tip, filed)
+    found = (
+        _in_record(approved, was, now) or _in_files(filed_before.get(now.id), filed_after.get(now.id), now)
+        for approved, was, now in zip(base.approved.views(states), base.views(states), tip.views(states), strict=True)
+    )
+    return sorted(filter(None, found), key=lambda item: (item.change == "reconfirmed", item.capture.id))
+
+
+def _marked(session: Session, base: str, changed: Mapping[str, Difference]) -> Iterator[str]:
+    """The captures in the written files that the branch changes, except where it only adds other captures."""
+    repo = session.repo
+    ours = tuple(f"{path}/" for path in output_paths(session, CommittedFiles(repo, base)))
+    for path, blobs in changed.items():
+        if blobs.before and f"{path}/".startswith(ours):
+            before, after = (decode((repo.blob(blob) if blob else None) or b"") for blob in blobs)
+            held = marked_ids(before)
+            if len(marked_ids(after)) <= len(held) or not set(before.splitlines()) <= set(after.splitlines()):
+                yield from held
+
+
+def _as_filed(catalog: Catalog, states: list[State]) -> dict[str, Capture]:
+    """Those that a revision's files give as current, in the wording that they give."""
+    written = catalog.viewpoint.tree.written([state.version for state in states])
+    return {
+        state.id: replace(capture, **wording_fields(state.wordings[held.current] | held.fields))
+        for state, capture in zip(states, catalog.views(states), strict=True)
+        if (held := written.get(state.version)) and held.current
+    }
+
+
+def _in_record(approved: Capture, was: Capture, now: Capture) -> Revised | None:
+    if not approved.applies or approved.status not in _STANDING:
+        return None
+    if now.status in _RETIRED:
+        return Revised(capture=now, change="retired", before=approved)
+    if wording_parts(now) not in (wording_parts(was), wording_parts(approved)):
+        return Revised(capture=now, change="reworded", before=approved)
+    if now.status == "approved" and (was.status == "stale" or _quotes(was) - _quotes(now)):
+        return Revised(capture=now, change="reconfirmed", before=approved)
+    return None
+
+
+def _quotes(capture: Capture) -> set[str]:
+    return {"".join(item.quote.split()) for item in capture.evidence if item.path}
+
+
+def _in_files(was: Capture | None, filed: Capture | None, now: Capture) -> Revised | None:
+    if was and not filed:
+        return Revised(capture=now, change="retired", before=was)
+    if was and filed and wording_parts(was) != wording_parts(filed):
+        return Revised(capture=filed, change="reworded", before=was)
+    return None
