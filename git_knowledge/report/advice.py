@@ -90,7 +90,7 @@ def what_it_revises(item: Revised) -> str:
     if now.superseded_by:
         return f"This branch replaces it with {now.superseded_by}."
     is_recorded = now.status in ("rejected", "superseded")
-    return "This branch retires it." if is_recorded else "This branch takes it out of the written files."
+    return "This branch retires it." if is_recorded else "This branch takes it out of a written file."
 
 
 def wording_parts(capture: Capture) -> dict[str, str]:

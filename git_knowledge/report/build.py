@@ -18,7 +18,7 @@ from git_knowledge.report.reminders import find_reminders
 from git_knowledge.report.revised import find_revised
 from git_knowledge.report.span import Span, find_span
 from git_knowledge.session.session import Session
-from git_knowledge.store.catalog import Filter
+from git_knowledge.store.catalog import Catalog, Filter
 from git_knowledge.store.citation_cache import CitationCache
 from git_knowledge.text.plain import count, still_says
 from git_knowledge.tracking.citations.follow import follow
@@ -47,27 +47,26 @@ def _from_captures(session: Session, span: Span) -> Report:
         raise KnowledgeError("this shallow clone lacks the start of the branch", "`git fetch --unshallow` brings it")
     with in_memory_session(session) as trial:
         extract(trial, range_source(trial, [span.tip, f"^{span.base}"] if span.base else [span.tip]))
-        own = _brought_by(trial, span)
+        # Each remembers what its revision's files hold, which is slow to read.
+        base, tip = trial.catalog_at(span.base) if span.base else None, trial.catalog_at(span.tip)
+        own = _brought_by(trial, span, base, tip)
         teaches = [_as_it_stands(item) for item in own if not _is_unsaid(item)]
         report = Report(base=span.base, tip=span.tip, teaches=tuple(teaches), disturbs=(*_unsaid_since_approval(own),))
-        if not span.base:
+        if not span.base or not base:
             return report
         (changed,) = differences(trial.repo.git, [(span.base, span.tip)])
         near = exposed(trial, span.base, changed)
         disturbs = (*_disturbs(trial, span.base, span, near), *report.disturbs)
-        disturbed = {item.capture.id for item in disturbs}
-        revises = tuple(
-            item
-            for item in find_revised(trial, span, changed, near)
-            if item.change != "reconfirmed" or item.capture.id not in disturbed
+        revises = tuple(find_revised(trial, span, (base, tip), changed, near))
+        reminders = find_reminders(
+            trial, span, changed, {item.capture.id for items in (disturbs, revises) for item in items}
         )
-        reminders = find_reminders(trial, span, changed, {*disturbed, *(item.capture.id for item in revises)})
         return replace(report, disturbs=disturbs, revises=revises, reminders=tuple(reminders))
 
 
-def _brought_by(session: Session, span: Span) -> list[Verified]:
-    captures = session.catalog_at(span.tip).select(Filter(commits=set(span.commits)))
-    at_base = session.catalog_at(span.base).by_ids([capture.id for capture in captures]) if span.base else []
+def _brought_by(session: Session, span: Span, base: Catalog | None, tip: Catalog) -> list[Verified]:
+    captures = tip.select(Filter(commits=set(span.commits)))
+    at_base = base.by_ids([capture.id for capture in captures]) if base else []
     known = {capture.id for capture in at_base if capture.applies}
     new = sorted((item for item in captures if item.id not in known), key=lambda item: (-item.score, item.id))
     return verify(session, new, span.tip)

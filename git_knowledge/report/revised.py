@@ -12,6 +12,7 @@ from dataclasses import replace
 from git_knowledge.files.views import CommittedFiles
 from git_knowledge.git.diffs import Difference
 from git_knowledge.git.process import decode
+from git_knowledge.git.repository import Repository
 from git_knowledge.model.captures import Capture
 from git_knowledge.report.advice import wording_parts
 from git_knowledge.report.model import Revised
@@ -20,14 +21,19 @@ from git_knowledge.session.session import Session
 from git_knowledge.store.catalog import Catalog
 from git_knowledge.store.state import VISIBLE, State, wording_fields
 from git_knowledge.text.plain import marked_ids
-from git_knowledge.tracking.written import output_paths
+from git_knowledge.tracking.citations.verify import DISTURBED, verify
+from git_knowledge.tracking.written import output_paths, read_written
 
 _STANDING = ("approved", "stale")
 _RETIRED = ("rejected", "superseded")
 
 
 def find_revised(
-    session: Session, span: Span, changed: Mapping[str, Difference], exposed: Collection[str]
+    session: Session,
+    span: Span,
+    ends: tuple[Catalog, Catalog],
+    changed: Mapping[str, Difference],
+    exposed: Collection[str],
 ) -> list[Revised]:
     """Reads only captures that belong to the branch's commits or files. `exposed` may cite those that it `changed`."""
     index = session.store.index
@@ -39,14 +45,17 @@ def find_revised(
     ids.update(state.id for state in index.each_state(list(exposed)) if state.anchors[1:])
     read = index.each_state(sorted(ids))
     states = [state for state in read if state.status in VISIBLE and state.was_approved and not state.private]
-    base, tip = session.catalog_at(span.base), session.catalog_at(span.tip)
+    base, tip = ends
     filed = [state for state in states if state.id in marked]
-    filed_before, filed_after = _as_filed(base, filed), _as_filed(tip, filed)
+    filed_before, filed_after = (_as_filed(session, end, changed, filed) for end in ends)
     found = (
         _in_record(approved, was, now) or _in_files(filed_before.get(now.id), filed_after.get(now.id), now)
         for approved, was, now in zip(base.approved.views(states), base.views(states), tip.views(states), strict=True)
     )
-    return sorted(filter(None, found), key=lambda item: (item.change == "reconfirmed", item.capture.id))
+    revised = sorted(filter(None, found), key=lambda item: (item.change == "reconfirmed", item.capture.id))
+    reconfirmed = verify(session, [item.capture for item in revised if item.change == "reconfirmed"], span.tip)
+    changed_again = {item.capture.id for item in reconfirmed if item.citation in DISTURBED}
+    return [item for item in revised if item.capture.id not in changed_again]
 
 
 def _marked(session: Session, base: str, changed: Mapping[str, Difference]) -> Iterator[str]:
@@ -61,13 +70,25 @@ def _marked(session: Session, base: str, changed: Mapping[str, Difference]) -> I
                 yield from held
 
 
-def _as_filed(catalog: Catalog, states: list[State]) -> dict[str, Capture]:
-    """Those that a revision's files give as current, in the wording that they give."""
-    written = catalog.viewpoint.tree.written([state.version for state in states])
+class _ChangedFiles(CommittedFiles):
+    """A commit's tree whose folders list only some files, so that plugins do not read thousands of others."""
+
+    def __init__(self, repo: Repository, commit: str | None, listed: Collection[str]) -> None:
+        super().__init__(repo, commit)
+        self._listed = listed
+
+    def _walk(self, real: str) -> Iterator[str]:
+        return filter(self._listed.__contains__, super()._walk(real))
+
+
+def _as_filed(session: Session, catalog: Catalog, changed: Collection[str], states: list[State]) -> dict[str, Capture]:
+    """Those that the changed files give as current at a revision, in the wording that they give."""
+    files = _ChangedFiles(session.repo, catalog.viewpoint.commit, changed)
+    written = read_written(session, files, states)[0] if states else {}
     return {
         state.id: replace(capture, **wording_fields(state.wordings[held.current] | held.fields))
         for state, capture in zip(states, catalog.views(states), strict=True)
-        if (held := written.get(state.version)) and held.current
+        if (held := written.get(state.id)) and held.current
     }
 
 

@@ -104,3 +104,11 @@ def test_many_captures_come_a_hundred_at_a_time(repo, visit):
 
 def test_an_empty_repository_has_a_page(make_repo, visit):
     assert "no captures yet" in visit(make_repo("new")).texts(".empty")[0]
+
+
+def test_a_reworded_capture_has_both_wordings(kiln, visit):
+    kiln.commit("Begin", {"notes.txt": "begin\n"})
+    kiln.run("edit", kiln.known, "--statement", "Send the manifest last.")
+    page = visit(kiln, "main..topic")
+    assert "This branch revises 1 approved capture" in page.texts("h2") and starts(page) == ["Send"]
+    assert page.texts("article > dl dd")[0].startswith("Write the manifest first")

@@ -93,7 +93,7 @@ def test_a_document_that_is_edited_or_deleted_by_hand_counts(written):
     written.git("rm", "--quiet", written.document)
     written.commit("Drop it")
     assert revised(written) == [("retired", OLD, OLD)]
-    assert "takes it out of the written files" in said(written)
+    assert "takes it out of a written file" in said(written)
 
 
 def test_moving_its_lines_and_its_document_revises_nothing(written):
@@ -111,3 +111,22 @@ def test_what_main_decided_is_not_laid_on_a_branch_that_changes_the_same_file(wr
     written.git("switch", "--quiet", "main")
     written.run(*verdict, written.known)
     assert revised(written, "main..topic") == []
+
+
+def test_a_rule_file_that_changes_revises_only_the_rule_that_differs(written):
+    written.git("switch", "--quiet", "main")
+    kept = written.add("Retry three times, because the gateway bans after five.", "--cite", "kiln/upload.py:4")
+    written.run("config", "rules.agents", "claude")
+    written.run("approve", written.known, kept, "--to", "rules", "--yes")
+    written.commit("Write rules")
+    written.git("switch", "--quiet", "--create", "rules")
+    written.commit("Begin", {"notes.txt": "begin\n"})
+    written.run(
+        "approve", written.add("Pass the store in, since tests fake it.", "--cite", "kiln/upload.py:1"), "--yes"
+    )
+    written.commit("Add a rule")
+    assert revised(written) == []
+    written.run("edit", written.known, "--statement", NEW)
+    written.run("approve", written.known, "--yes")
+    written.commit("Reword a rule")
+    assert revised(written) == [("reworded", OLD, NEW)]
