@@ -9,18 +9,19 @@ from git_knowledge.model.captures import STATUSES
 from git_knowledge.model.command import Command
 from git_knowledge.outputs.apply import plan_apply
 from git_knowledge.outputs.branch import team_writes_by_branch
+from git_knowledge.outputs.planning import Plan
 from git_knowledge.outputs.survey import Survey
 from git_knowledge.review.upkeep import outlived
 from git_knowledge.session.remotes import find_remote, has_remote, never_fetched
 from git_knowledge.session.session import Session
 from git_knowledge.sharing.doctor.attention import (
-    disturbed,
-    renamed,
+    disturbed_and_renamed,
     stranded,
     uncommitted,
     unread_commits,
     untold,
     with_proposed_places,
+    written_on_default_branch,
 )
 from git_knowledge.sharing.doctor.setup import check_settings
 from git_knowledge.sharing.githooks.runner import has_runner, is_outdated
@@ -56,7 +57,8 @@ def run(session: Session, args: Namespace) -> None:
         show_fact(console, "Agents", f"not told until the files are in {where}: {_listed(ids)}")
     if ids := waiting["proposed_places"]:
         show_fact(console, "Places", f"proposed for approved captures, and added if you approve again: {_listed(ids)}")
-    if moved := renamed(session):
+    disturbed, moved = disturbed_and_renamed(session) if counts["approved"] else ([], [])
+    if moved:
         show_fact(
             console,
             "Moved",
@@ -71,18 +73,19 @@ def run(session: Session, args: Namespace) -> None:
     if left_to_team:
         show_fact(console, "Unwritten", f"{count(len(plan.paths), 'file')}, left to the team's pull request")
     if not args.json:
-        steps = _due_steps(
+        steps = _steps_to_finish(session, plan) or _due_steps(
             session,
             counts,
             found,
+            changed=counts["stale"] + len(disturbed),
             unwritten=[] if left_to_team else plan.paths,
             to_confirm=[*lost, *waiting["proposed_places"], *moved],
-            to_publish=outgoing.news if outgoing and has_runner(session.repo) else sharing["unpublished"],
+            to_publish=outgoing.news if outgoing else [],
             is_faulty=bool(faults or found.failures),
         )
         console.out()
         for command, purpose in steps or [("git knowledge why PATH", "nothing is due; see what is known of a file")]:
-            console.out("  ", ("bold", f"{command:<29}"), purpose)
+            console.out("  ", ("bold", f"{command:<28} "), purpose)
 
 
 def _listed(ids: list[str]) -> str:
@@ -97,11 +100,22 @@ def _show_withheld(session: Session, withheld: list[str], lost: list[str]) -> No
         show_fact(session.console, "Stranded", f"{capture_id} is approved, but no branch has its commit; {cure}")
 
 
+def _steps_to_finish(session: Session, plan: Plan) -> list[tuple[str, str]]:
+    """What is due in a stopped rebase or merge. All else waits, since the branch is only half there."""
+    if not session.repo.stopped_at:
+        return []
+    work = "merge" if session.repo.stopped_at == "MERGE_HEAD" else "rebase"
+    finish = (f"git {work} --continue", f"finish the {work}, once any conflicts are resolved")
+    conflicts = sum(b"<<<<<<< " in (write.before or b"") for write in plan.writes)
+    return [("git knowledge apply", f"resolve {count(conflicts, 'file')}"), finish] if conflicts else [finish]
+
+
 def _due_steps(
     session: Session,
     counts: dict[str, int],
     found: Survey,
     *,
+    changed: int,
     unwritten: list[str],
     to_confirm: list[str],
     to_publish: list[str],
@@ -110,7 +124,8 @@ def _due_steps(
     """Each command that is due, with its purpose, in the order to run them."""
     unfetched, drift, to_commit = never_fetched(session), found.drift, uncommitted(session, found)
     waiting, unread = counts["staged"] + counts["disputed"] - len(outlived(session)), unread_commits(session)
-    changed = counts["stale"] + len(disturbed(session))
+    ahead, to_merge = written_on_default_branch(session, unwritten)
+    to_write = len(unwritten) - len(to_merge)
     stale = f", {changed:,} of them stale" if changed and waiting else ", now stale" if changed else ""
     unhooked = not unfetched and has_remote(session) and not has_runner(session.repo)
     steps = [
@@ -122,7 +137,8 @@ def _due_steps(
         (unread, "git knowledge extract", f"read this branch's {count(unread, 'commit')}"),
         (waiting + changed, "git knowledge review", f"go through {count(waiting + changed, 'capture')}{stale}"),
         (to_confirm, "git knowledge approve ID", f"confirm {_listed(to_confirm)}"),
-        (unwritten, "git knowledge apply", f"update {count(len(unwritten), 'file')}"),
+        (to_merge, f"git merge {ahead}", f"or rebase, to get {count(len(to_merge), 'file')} written there"),
+        (to_write, "git knowledge apply", f"update {count(to_write, 'file')}"),
         (any(not item.holding for item in drift), "git knowledge approve ID", "write a deleted capture again"),
         (drift, "git knowledge apply --adopt", "take the drift into the record"),
         (to_commit, "git add, git commit", f"keep what approval did to {count(len(to_commit), 'file')}"),

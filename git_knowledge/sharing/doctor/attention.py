@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from git_knowledge.capture.merges.bookmark import pushes_read
-from git_knowledge.git.diffs import uncommitted_paths
+from git_knowledge.git.diffs import differences, uncommitted_paths
+from git_knowledge.git.graph import merge_base
 from git_knowledge.git.ranges import list_commits
 from git_knowledge.model.captures import Capture
 from git_knowledge.outputs.survey import Survey
@@ -27,12 +28,32 @@ def unread_commits(session: Session) -> int:
     return 0 if session.store.index.labelled("commit", commits) else len(commits)
 
 
-def disturbed(session: Session) -> list[str]:
-    """The approved captures whose cited lines have changed or gone, and that nobody has yet marked as stale."""
-    if not session.head or not session.catalog.counts().get("approved"):
-        return []
-    ids = citations_at_head(session, session.head).found(DISTURBED)
-    return [capture.id for capture in session.catalog.by_ids(ids) if capture.status == "approved"]
+def disturbed_and_renamed(session: Session) -> tuple[list[str], list[str]]:
+    """The approved captures whose lines have changed or gone, and the written ones whose lines are in another file.
+
+    Nobody has yet marked the first as stale. For the second, rule files and fresh clones still go by the old file.
+    """
+    if not session.head:
+        return [], []
+    cache = citations_at_head(session, session.head)
+    disturbed, moved = (
+        [capture for capture in session.catalog.by_ids(cache.found(citations)) if capture.status == "approved"]
+        for citations in (DISTURBED, ("moved",))
+    )
+    written = verify(session, [capture for capture in moved if capture.targets and capture.applies])
+    renamed = [found for found in written if any(cited.path != now.path for cited, now, _ in found.pieces())]
+    return [capture.id for capture in disturbed], [found.capture.id for found in renamed]
+
+
+def written_on_default_branch(session: Session, paths: Sequence[str]) -> tuple[str, list[str]]:
+    """Those of the files that the default branch has changed since HEAD left it, and its name for a merge."""
+    git = session.repo.git
+    refs = main_branch(session)[1] if paths and session.head else {}
+    for ref in sorted(refs, reverse=True):
+        start = merge_base(git, "HEAD", [refs[ref]])
+        if start and (found := differences(git, [(start, refs[ref])])[0].keys() & paths):
+            return ref.split("/", 2)[2], sorted(found)
+    return "", []
 
 
 def stranded(session: Session, ids: Sequence[str]) -> list[str]:
@@ -82,16 +103,3 @@ def with_proposed_places(session: Session) -> list[str]:
     index = session.store.index
     ids = index.column("select id from captures where approved and reproposed order by id")
     return [capture.id for capture in session.catalog.by_ids(ids) if capture.proposed_places]
-
-
-def renamed(session: Session) -> list[str]:
-    """The written captures whose lines are now in another file. Rule files and fresh clones still go by the old one."""
-    if not session.head or not session.catalog.counts().get("approved"):
-        return []
-    moved = session.catalog.by_ids(citations_at_head(session, session.head).found(("moved",)))
-    written = [capture for capture in moved if capture.status == "approved" and capture.targets and capture.applies]
-    return [
-        found.capture.id
-        for found in verify(session, written)
-        if any(cited.path != now.path for cited, now, _ in found.pieces())
-    ]
