@@ -11,7 +11,7 @@ from typing import Any
 from git_knowledge.display.outcome import show_outcome
 from git_knowledge.errors import KnowledgeError
 from git_knowledge.session.session import Session
-from git_knowledge.sharing.githooks.news import take_arrivals
+from git_knowledge.sharing.githooks.news import Arrivals, take_arrivals
 from git_knowledge.sharing.sync.pull import pull
 from git_knowledge.sharing.sync.push import push
 from git_knowledge.text.plain import count
@@ -24,12 +24,12 @@ def add_remote(parser: ArgumentParser) -> None:
 
 
 def pull_and_tell(session: Session, args: Namespace) -> dict[str, Any]:
-    with _exchange(session, args.remote):
+    with _exchange(session, args.remote) as arrivals:
         pulled = pull(session, args.remote)
     if pulled.proposed is None:
-        session.console.out(
-            f"Received {count(len(pulled.received), 'capture')}." if pulled.received else "Nothing new to receive."
-        )
+        news = arrivals.received()
+        pulled.received = sorted({*pulled.received, *news})
+        session.console.out(f"Received {count(len(news), 'capture')}." if news else "Nothing new to receive.")
     elif not args.json:
         show_outcome(session.console, pulled.proposed)
     if pulled.relinked:
@@ -42,9 +42,8 @@ def pull_and_tell(session: Session, args: Namespace) -> dict[str, Any]:
 def push_and_tell(session: Session, args: Namespace) -> dict[str, Any]:
     with _exchange(session, args.remote):
         pushed = push(session, args.remote)
-    session.console.out(
-        f"Published {count(len(pushed.published), 'capture')}." if pushed.published else "Nothing new to publish."
-    )
+    nothing = "Published only bookkeeping." if pushed.published else "Nothing new to publish."
+    session.console.out(f"Published {count(len(pushed.news), 'capture')}." if pushed.news else nothing)
     if pushed.withheld:
         session.console.note(
             f"Kept here, until the commits are pushed or you `share`: {count(len(pushed.withheld), 'capture')}."
@@ -55,11 +54,11 @@ def push_and_tell(session: Session, args: Namespace) -> dict[str, Any]:
 
 
 @contextmanager
-def _exchange(session: Session, remote: str | None) -> Iterator[None]:
+def _exchange(session: Session, remote: str | None) -> Iterator[Arrivals]:
     """Names the remotes if the one given is none of them, and afterwards tells of any dispute that came in."""
     arrivals = take_arrivals(session)
     try:
-        yield
+        yield arrivals
     except KnowledgeError as error:
         remotes = session.repo.remotes()
         if remote and remotes and remote not in remotes and ":" not in remote and not os.path.exists(remote):

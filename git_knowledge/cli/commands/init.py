@@ -19,7 +19,7 @@ from git_knowledge.session.session import Session
 from git_knowledge.sharing.githooks.blocks import NAMES
 from git_knowledge.sharing.githooks.chosen_outputs import add_outputs
 from git_knowledge.sharing.githooks.install import install_hooks
-from git_knowledge.sharing.sync.catch_up import catch_up
+from git_knowledge.sharing.githooks.news import take_arrivals
 from git_knowledge.sharing.sync.pull import Pulled, pull
 from git_knowledge.sharing.sync.refspecs import connect
 from git_knowledge.text.plain import count
@@ -49,10 +49,11 @@ def run(session: Session, args: Namespace) -> None:
     connect(session, remote)
     if outputs:
         add_outputs(session, outputs)
-    catch_up(session)
+    arrivals = take_arrivals(session)
     _start_bookmark(session)
     pulled = _receive(session, remote) if remote else Pulled()
-    received, relinked = pulled.received, [*pulled.relinked, *follow_rewrites(session).relinked]
+    news = arrivals.received()
+    received, relinked = sorted({*pulled.received, *news}), [*pulled.relinked, *follow_rewrites(session).relinked]
     host, missing = install_hooks(session)
 
     installed = [name for name in NAMES if name not in missing]
@@ -60,7 +61,7 @@ def run(session: Session, args: Namespace) -> None:
     console, used = session.console, session.outputs.defaults()
     hooks = {"host": host.kind, "installed": installed, "missing": missing}
     console.data({"remote": remote, "hooks": hooks, "outputs": used, "received": received, "relinked": relinked})
-    show_fact(console, "Remote", f"{remote} ({count(len(received), 'capture')} received)" if remote else "none")
+    show_fact(console, "Remote", f"{remote} ({count(len(news), 'capture')} received)" if remote else "none")
     show_fact(console, "Hooks", f"on {moments}" if installed else "none yet")
     show_fact(console, "Outputs", ", ".join(used) or "none")
     console.out()

@@ -74,9 +74,8 @@ def check_remote(session: Session) -> Iterator[Finding]:
             yield Finding(
                 problem=f"{key} = {refspec} {harm}", fix=f"git config --fixed-value --unset {key} '{refspec}'"
             )
-    outgoing = unpublished(session, remote)
-    if outgoing.published:
-        problem = f"{count(len(outgoing.published), 'capture')} not yet published to {remote.given}"
+    if news := unpublished(session, remote).news:
+        problem = f"{count(len(news), 'capture')} not yet published to {remote.given}"
         yield Finding(problem=problem, fix="git knowledge push", serious=False)
 
 

@@ -23,7 +23,7 @@ def take_arrivals(session: Session) -> Arrivals:
 
 
 class Arrivals:
-    """Compares the record with how it was when this was made. Each answer is a list of clauses."""
+    """Compares the record with how it was when this was made. All answers but one are lists of clauses."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -39,6 +39,20 @@ class Arrivals:
             return set()
         earlier = Record(store.objects, self._before).tree
         return {subject for subject, _ in Record(store.objects, now).changed_since(earlier)}
+
+    def received(self) -> list[str]:
+        """The ids to count as received, whether this command fetched them or a plain `git fetch` did."""
+        from git_knowledge.sharing.sync.outgoing import is_news
+
+        store = self._session.store
+        before, now = Record(store.objects, self._before), Record(store.objects, store.index.meta("record"))
+
+        def arrived(key: str) -> set[str]:
+            return now.nodes_in(now.folder(key)).keys() - before.nodes_in(before.folder(key)).keys()
+
+        return [
+            state.id for state in store.index.each_state(sorted(self._changed)) if is_news(state, arrived(state.id))
+        ]
 
     def disputes(self) -> list[str]:
         disputed = self._session.store.index.having("disputed", self._changed)

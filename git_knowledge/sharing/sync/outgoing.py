@@ -33,7 +33,7 @@ class Outgoing:
     #: The captures of which something goes, and those that stay wholly here because their commits do.
     published: list[str]
     withheld: list[str]
-    #: Those of the published that have more than the bookkeeping which every clone does for itself after a pull.
+    #: Those of the published that people are told of.
     news: list[str]
     #: The commits that the remote was not found to have, and for which something waits.
     awaited: set[str]
@@ -82,7 +82,7 @@ def build_outgoing(session: Session, remote: Remote, tips: Collection[str], *, m
         record=theirs.commit_with({**unknown, **changes}, PUBLISH, alone=purges),
         notes=_outgoing_notes(session, folders, theirs, *notes, alone=purges),
         published=published,
-        news=[key for key in published if not _is_bookkeeping(local[key], going)],
+        news=[key for key in published if is_news(local[key], going)],
         withheld=sorted(
             key for key, state in local.items() if state.status in VISIBLE and not state.private and not folders[key]
         ),
@@ -91,9 +91,14 @@ def build_outgoing(session: Session, remote: Remote, tips: Collection[str], *, m
     )
 
 
-def _is_bookkeeping(state: State, going: Collection[str]) -> bool:
-    types = {step.type for step in state.history if f"{step.event}.event" in going}
-    return bool(types) and types <= {"relink", "recite", "trace", "flag", "set-aside"}
+def is_news(state: State, files: Collection[str]) -> bool:
+    """Whether a capture counts as published or received, when these files of its folder are.
+
+    What was set aside is in nobody's queue, and every clone does the bookkeeping for itself after a pull.
+    """
+    types = {step.type for step in state.history if f"{step.event}.event" in files}
+    is_bookkeeping = bool(types) and types <= {"relink", "recite", "trace", "flag", "set-aside"}
+    return state.status != "set-aside" and not is_bookkeeping
 
 
 def _outgoing_folders(

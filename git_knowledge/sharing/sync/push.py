@@ -30,6 +30,8 @@ _ATTEMPTS = 12
 @dataclass
 class Pushed:
     published: list[str] = field(default_factory=list)
+    #: Those of them that people are told of.
+    news: list[str] = field(default_factory=list)
     #: The captures that stay here, because their commits are not on the remote.
     withheld: list[str] = field(default_factory=list)
     #: What the user should know besides.
@@ -47,9 +49,7 @@ def publishes_to(session: Session, name: str) -> bool:
 def after_push(session: Session, name: str) -> list[str]:
     """Publishes once git has pushed to the chosen remote. Returns what to tell the user. The caller has tidied."""
     pushed = _push(session, find_remote(session, name), unattended=True)
-    # What was set aside is in nobody's queue, so it is no news.
-    told = len(pushed.published) - len(session.store.index.having("set-aside", pushed.published))
-    news = [f"published {count(told, 'capture')} to {name}"] if told else []
+    news = [f"published {count(len(pushed.news), 'capture')} to {name}"] if pushed.news else []
     return [*news, *pushed.remarks]
 
 
@@ -70,6 +70,7 @@ def _push(session: Session, remote: Remote, *, unattended: bool) -> Pushed:
             if not target.trusted:
                 drop_tracking(session, target)
         result.published = sorted({*result.published, *outgoing.published})
+        result.news = sorted({*result.news, *outgoing.news})
         result.withheld = sorted({*result.withheld, *outgoing.withheld})
         if target.displaced and (outgoing.published or outgoing.withheld):
             advice = " (git knowledge init trusts it)" if remote.displaced else ""
