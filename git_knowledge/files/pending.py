@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import unified_diff
 
 from git_knowledge.errors import KnowledgeError
@@ -20,6 +20,9 @@ class PendingEdits:
 
     def add(self, edits: Iterable[Edit]) -> None:
         self.files._plan(edits)
+
+    def summaries(self) -> dict[str, str]:
+        return {path: edit.summary for path, edit in self.files._planned.items() if edit.summary}
 
     def writes(self) -> list[Write]:
         """What would change. An edit that leaves a file as it is gives nothing."""
@@ -49,14 +52,19 @@ def _encode(path: str, text: str, before: bytes | None) -> bytes:
         ) from None
 
 
-def diff(writes: Sequence[Write]) -> str:
+def diff(writes: Sequence[Write], summaries: Mapping[str, str] | None = None) -> str:
+    """A new file that has a summary is only named. What changes in a file that exists is always shown."""
+    summaries = summaries or {}
+    named = [write for write in writes if write.path in summaries and write.before is None]
+    writes = [write for write in writes if write not in named]
     deleted = {write.before: write.path for write in writes if write.before and write.after is None}
     renames = {
         write.path: old for write in writes if write.before is None and (old := deleted.pop(write.after or b"", ""))
     }
     shown = (write for write in writes if write.path not in renames and write.path not in renames.values())
     lines = [f"rename {old} => {new}\n" for new, old in renames.items()]
-    return "".join([*lines, *(line for write in shown for line in _diff_lines(write))])
+    last = [f"new file {write.path}: {summaries[write.path]}\n" for write in named]
+    return "".join([*lines, *(line for write in shown for line in _diff_lines(write)), *last])
 
 
 def _diff_lines(write: Write) -> Iterator[str]:

@@ -111,7 +111,7 @@ class Files(ABC):
                     raise _refusal(edit.moved_from, "is a symlink, which cannot be moved", "move it with `git mv`")
                 source = self.real_path(edit.moved_from)
                 planned[source] = Edit(source, None)
-            planned[real] = Edit(real, edit.text, moved_from=source)
+            planned[real] = Edit(real, edit.text, moved_from=source, summary=edit.summary)
         self._planned = planned
 
 

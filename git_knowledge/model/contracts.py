@@ -252,6 +252,8 @@ class Edit:
     text: str | None = ""
     #: A file that this one replaces. With no text it is moved byte for byte.
     moved_from: str | None = field(default=None, kw_only=True)
+    #: What a diff on the terminal says in place of the text, if the file is new. It is for a program's own fixed text.
+    summary: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -50,7 +50,7 @@ class Plan:
         return {"files": self.paths, "diff": diff(self.writes)}
 
     def show(self) -> None:
-        self._session.console.diff(diff(self.writes))
+        self._session.console.diff(diff(self.writes, self._pending.summaries()))
 
     def confirm(self) -> None:
         """Shows the diff and asks, if there is anything to write."""

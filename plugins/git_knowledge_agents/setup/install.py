@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib.resources import files as package_files
 from pathlib import Path, PurePosixPath
@@ -14,11 +15,13 @@ from git_knowledge.api import Edit, Files, Finding, KnowledgeError, Project, cou
 from git_knowledge_agents.sdk import INSTALL_SDK, has_sdk
 from git_knowledge_agents.settings import OFFER
 from git_knowledge_agents.setup.agents import AGENTS, Agent
-from git_knowledge_agents.setup.entries import Entry, Server
+from git_knowledge_agents.setup.entries import Entry, Hook, Rule, Server
 from git_knowledge_agents.setup.json_text import JsonText
 
 _MARK = "Written by `git knowledge agents install`"
 _NO_SDK = "An agent is set up to use our server, but the MCP SDK is not installed"
+_PURPOSES = {"hook.sh": "what the hooks run", "skill.md": "how to use git knowledge"}
+_NOUNS = ((Hook, "hook"), (Rule, "ask-first rule"), (Server, "MCP server"))
 
 #: For each JSON file, what was there but empty: the whole "file", or some "containers". With our entries inside, they
 #: look the same as those that we made, and which `uninstall` removes.
@@ -102,7 +105,7 @@ def _installation(files: Files, agent: Agent, receipt: Receipt) -> Iterator[Edit
     for path, source in agent.own_files.items():
         if files.exists(path) and not _is_ours(files, path):
             raise KnowledgeError(f"{path} exists, and we did not write it", "move it away; nothing was changed")
-        yield Edit(path, _packaged(source))
+        yield Edit(path, _packaged(source), summary=_PURPOSES[source])
     for path, line in agent.git_lines.items():
         # At the top it leaves the user's last line as it is, and their own lines overrule it.
         if line not in (text := files.read(path) or "").split("\n"):
@@ -156,7 +159,8 @@ def _with_entries(files: Files, path: str, entries: Sequence[Entry], receipt: Re
         receipt[path] = {"containers": list(empty.items()), "file": None if file.get(()) else text}
     for entry in entries:
         entry.add_to(file)
-    return Edit(path, file.text)
+    kinds = Counter(map(type, entries))
+    return Edit(path, file.text, summary=", ".join(count(kinds[kind], noun) for kind, noun in _NOUNS if kinds[kind]))
 
 
 def _without_entries(files: Files, path: str, entries: Sequence[Entry], was_empty: dict[str, Any]) -> Iterator[Edit]:

@@ -36,7 +36,7 @@ def run(repo, verb, **options):
 def test_install_asks_and_uninstall_leaves_no_trace(repo):
     before = tree(repo)
     refused = repo.run("agents", "install", "claude-code", status=1)
-    assert "+++ b/.mcp.json" in refused.out and "--yes" in refused.err
+    assert "new file .mcp.json" in refused.out and "--yes" in refused.err
     assert tree(repo) == before
 
     run(repo, "install")
@@ -222,3 +222,11 @@ def test_adding_and_removing_changes_nothing_else():
         assert file.text == text
 
     check()
+
+
+def test_new_files_are_named_and_a_change_to_the_users_own_is_shown(repo):
+    repo.commit("Serve", {".mcp.json": '{"mcpServers": {"other": {"command": "other"}}}\n'})
+    shown = repo.run("agents", "install", "claude-code", "--yes").out
+    assert "new file .claude/settings.json: 9 hooks, 52 ask-first rules\n" in shown
+    assert "new file .claude/hooks/git-knowledge.sh: what the hooks run\n" in shown
+    assert "--- a/.mcp.json" in shown and len(shown.splitlines()) < 30
