@@ -13,6 +13,7 @@ from git_knowledge.text.plain import one_line
 
 if TYPE_CHECKING:
     from git_knowledge.capture.gate.lookalikes import Lookalike
+    from git_knowledge.model.contracts import Holding
 
 STATUS_STYLES = {"staged": "cyan", "approved": "green", "disputed": "magenta", "stale": "red"}
 LABEL_WIDTH = 11
@@ -27,6 +28,12 @@ def headline(capture: Capture) -> list[Span]:
 def show_statement(console: Console, capture: Capture) -> None:
     console.out(*headline(capture))
     paragraph(console, capture.statement, indent=4)
+
+
+def show_holding(console: Console, holding: Holding) -> None:
+    """Prints a capture that only a written file tells of."""
+    console.out(("yellow", holding.capture or ""), " ", ("dim", defused(f"written in {one_line(holding.path)}")))
+    paragraph(console, holding.statement, indent=4)
 
 
 def show_command(console: Console, command: str) -> None:

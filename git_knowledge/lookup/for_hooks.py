@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def unfetched(session: Session, paths: Sequence[str]) -> list[Holding]:
     """The marked, current holdings that the record lacks: those about the paths or, with none, the project's rules."""
-    return [holding for holding in _unfetched(session) if _concerns(holding, paths)]
+    return [holding for holding in all_unfetched(session) if _concerns(holding, paths)]
 
 
 def known_places(session: Session) -> list[str]:
@@ -33,12 +33,13 @@ def known_places(session: Session) -> list[str]:
     index = session.store.index
     cited = index.column("select distinct path from places cross join captures using (row) where approved")
     places = {*map(os.fsdecode, cited), *index.column("select distinct scope from captures")}
-    for holding in _unfetched(session):
+    for holding in all_unfetched(session):
         places |= {holding.scope, *(item.path or "" for item in holding.evidence)}
     return sorted(places - {"", LINES, PROJECT})
 
 
-def _unfetched(session: Session) -> list[Holding]:
+def all_unfetched(session: Session) -> list[Holding]:
+    """The marked, current holdings of a clone that has not fetched their record."""
     if not (never_fetched(session) if has_remote(session) else not session.store.refs_at_opening):
         return []
     commit = trunk(session) if session.catalog.viewpoint.tree.trust == "merged" else session.head

@@ -22,7 +22,7 @@ from git_knowledge.text.secrets.redact import is_off_limits, redact
 
 _MOST_COMMITS, _MOST_FILES, _MOST_CHARACTERS, _LONGEST_SOURCE = 5_000, 200, 2_000_000, 200_000
 _MOST_READ, _LONGEST = 200, 500
-_ENOUGH = 0.6
+ENOUGH = 0.6
 _INSTRUCTIONS = re.compile(
     r"(?i)(?:^|/)(?:(?:claude|agents|gemini|copilot-instructions|contributing|hacking)(?:\.(?:md|rst|txt|adoc))?"
     r"|\.(?:cursor|windsurf|cline)rules|\.(?:claude|cursor)/rules/.+\.mdc?|[^/]+\.instructions\.md)$"
@@ -99,7 +99,7 @@ def _documents(session: Session, head: str) -> Iterator[Passage]:
 
 def _ranked(sources: list[Passage], weights: dict[str, float]) -> list[_Paragraph]:
     """Substrings pick the few paragraphs that are worth splitting into words."""
-    needed = _ENOUGH * sum(weights.values())
+    needed = ENOUGH * sum(weights.values())
     holders: Counter[str] = Counter()
     likely = []
     for source in sources:

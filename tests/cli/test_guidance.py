@@ -6,6 +6,8 @@ import re
 
 import pytest
 
+from git_knowledge.opening import open_session
+
 RULE = "Write the manifest before the chunks, because the sweeper deletes unnamed chunks."
 OTHER = "Use the monotonic clock for retries, since wall time jumps when laptops resume."
 MANIFEST = "# We must write the manifest first, because otherwise the sweeper deletes chunks that it lacks.\nrun()\n"
@@ -213,3 +215,92 @@ def test_an_edit_says_what_stands_and_show_keeps_the_earlier_wording(repo):
     assert "The approved wording stands" in repo.run("edit", shared["id"], "--statement", "Use pnpm 10.").err
     assert "Use pnpm, never npm." in repo.run("show", shared["id"]).out
     assert repo.json("show", shared["id"])["other_statements"] == ["Use pnpm, never npm."]
+
+
+def steps(repo):
+    return [line.strip().split("  ")[0] for line in repo.run("status").out.rpartition("\n\n")[2].splitlines()]
+
+
+@pytest.fixture
+def behind(repo):
+    """On a branch that conflicts with main, which has since written an approved capture down."""
+    key = repo.add(RULE)
+    repo.git("switch", "--quiet", "--create", "topic")
+    repo.commit("Mine", {"notes.txt": "mine\n"})
+    repo.git("switch", "--quiet", "main")
+    repo.run("approve", key, "--yes")
+    repo.commit("Theirs", {"notes.txt": "theirs\n"})
+    repo.git("switch", "--quiet", "topic")
+    return repo
+
+
+def test_status_sends_a_branch_that_is_behind_to_merge_and_not_to_apply(behind):
+    assert steps(behind) == ["git knowledge extract", "git merge main"]
+    behind.git("merge", "--quiet", "--strategy-option=ours", "main")
+    assert not {"git merge main", "git knowledge apply"} & set(steps(behind))
+
+
+@pytest.mark.parametrize("work", ["rebase", "merge"])
+def test_status_in_a_stopped_rebase_or_merge_says_to_finish_it(behind, work):
+    behind.commit("More", {"more.txt": "more\n"})
+    assert behind.spawn("git", work, "main").status
+    assert steps(behind) == [f"git {work} --continue"]
+
+
+def test_every_command_gives_the_same_count_of_what_goes_and_comes(clone):
+    kept = clone.add(RULE)
+    clone.run("push")
+    early, fetching, late = (clone.clone(name) for name in ("early", "fetching", "late"))
+    for other in (early, fetching, late):
+        other.git("remote", "set-url", "origin", clone.git("remote", "get-url", "origin"))
+        other.run("init")
+    clone.add(OTHER)
+    aside = clone.add("Keep the cache small, because the runner has little disk.")
+    with open_session(clone.path) as session, session.change("test") as change:
+        change.add(aside, "set-aside", editor="a model")
+        change.add(kept, "flag", commit=session.head, cause="marked")
+    assert "publish changes to 1 capture" in clone.run("status").out
+    assert "1 capture not yet published" in clone.run("doctor", status=None).out
+    assert clone.run("push").out == "Published 1 capture.\n"
+    assert early.run("pull").out == "Received 1 capture.\n"
+    for other in (fetching, late):
+        other.git("-c", "core.hooksPath=/dev/null", "fetch", "--quiet")
+    assert fetching.run("pull").out == "Received 1 capture.\n"
+    assert "(1 capture received)" in late.run("init").out
+
+
+def test_show_tells_another_branchs_wording_from_an_earlier_one(repo):
+    repo.run("approve", key := repo.add(RULE), "--no-write")
+    repo.git("switch", "--quiet", "--create", "topic")
+    repo.commit("Begin", {"notes.txt": "begin\n"})
+    repo.run("edit", key, "--statement", OTHER)
+    assert f"Was: {RULE}" in " ".join(repo.run("show", key).out.split())
+    repo.git("switch", "--quiet", "main")
+    shown = " ".join(repo.run("show", key).out.split())
+    assert f"Elsewhere: {OTHER} (not on this branch)" in shown and "Was:" not in shown
+
+
+def test_search_reads_the_written_files_until_the_record_is_fetched(repo):
+    keys = [repo.add(statement) for statement in (RULE, OTHER)]
+    repo.run("approve", *keys, "--yes")
+    repo.commit("Write them down")
+    clone = repo.clone("clone")
+    for text in ("sweep", "why is the manifest written before the chunks?"):
+        assert [(item["id"], item["statement"]) for item in clone.json("search", text)["written"]] == [(keys[0], RULE)]
+    found = clone.run("search", "monotonic")
+    assert f"{keys[1]} written in .claude/docs/" in found.out and "No capture matches" not in found.err
+    assert clone.json("search", "zeppelin")["written"] == []
+    clone.run("pull")
+    assert clone.json("search", "sweep")["written"] == []
+
+
+def test_config_says_how_earlier_approvals_reach_a_new_output(repo):
+    assert "To " not in repo.run("config", "outputs", "dex").err
+    repo.run("approve", repo.add(RULE), "--yes")
+    repo.run("config", "--unset", "outputs")
+    advice = repo.run("config", "rules.agents", "claude").err
+    repo.run(*re.search("1 earlier approval there too: git knowledge (.*)", advice)[1].split(), "--yes")
+    assert "git knowledge apply" in repo.run("config", "rules.agents", "claude,codex").err
+    repo.run("apply", "--yes")
+    assert RULE in repo.read("AGENTS.md")
+    assert "--to memory" in repo.run("config", "outputs", "dex,rules,memory").err

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from git_knowledge.display.verdicts import show_written
@@ -18,6 +19,8 @@ from git_knowledge.outputs.planning import write_edits
 from git_knowledge.session.outputs import NONE, hint_at_output
 from git_knowledge.session.session import Session
 from git_knowledge.session.settings import OUTPUTS, TEAM_FILE, Setting, parse_setting, with_team_setting
+from git_knowledge.store.catalog import Filter
+from git_knowledge.text.plain import count
 from git_knowledge.text.secrets.redact import redact
 
 
@@ -46,6 +49,9 @@ def run(session: Session, args: Namespace) -> None:
             _check_outputs(session, value or ())
         _change(session, setting, value, args.own)
         session.reset()
+        # This command is how a broken setting is mended, so it must not fail on another.
+        with suppress(KnowledgeError):
+            _advise_writing(session, setting)
     else:
         session.console.out(_shown(session, setting))
     session.console.data(_described(session, setting))
@@ -57,6 +63,24 @@ def _check_outputs(session: Session, names: Sequence[str]) -> None:
     for name in names:
         if name not in (NONE, *declared):
             session.console.warn(f"there is no output plugin named {name} here; {hint_at_output(name, declared)}")
+
+
+def _advise_writing(session: Session, setting: Setting[Any]) -> None:
+    """Says how earlier approvals get to where an output's setting now sends new ones."""
+    family = setting.key.partition(".")[0]
+    if setting is not OUTPUTS and family not in session.plugins.offering("knowledge_output"):
+        return
+    from git_knowledge.outputs.apply import plan_apply
+
+    outputs, console = session.outputs, session.console
+    approved = session.catalog.select(Filter(statuses=("approved",), applying=True))
+    for name in outputs.defaults():
+        left = [item for item in approved if name not in item.targets and outputs.accepts(name, item)]
+        if left and name in outputs.declared and (setting is OUTPUTS or name == family):
+            command = f"git knowledge approve --status approved --to {name}"
+            console.note(f"To write {count(len(left), 'earlier approval')} there too: {command}")
+    if paths := plan_apply(session, session.files())[0].paths:
+        console.note(f"To bring {count(len(paths), 'file')} up to date: git knowledge apply")
 
 
 def _list(session: Session, known: dict[str, Setting[Any]]) -> None:

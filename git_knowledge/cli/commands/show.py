@@ -31,8 +31,13 @@ def run(session: Session, args: Namespace) -> None:
         by_whom = "by a hook, to keep the queue short" if state.set_aside_by == LIMIT else f"by {state.set_aside_by}"
         console.out()
         show_fact(console, "Set aside", f"{by_whom}. That is no rejection: you can still approve it.")
+    here = {state.proposed, *(verdict.subject for verdict in session.catalog.viewpoint.judge(state).verdicts)}
+    earlier = {as_wording(wording).statement for name, wording in state.wordings.items() if name in here}
     for statement in others:
-        show_fact(console, "Was", statement, "dim")
+        if statement in earlier:
+            show_fact(console, "Was", statement, "dim")
+        else:
+            show_fact(console, "Elsewhere", f"{statement} (not on this branch)", "dim")
     if related:
         console.out()
     show_lookalikes(console, related)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from git_knowledge.cli.command_table import NEVER_FETCHED
 from git_knowledge.cli.selection import add_filters, filter_from
-from git_knowledge.display.captures import headline
+from git_knowledge.display.captures import headline, show_holding
 from git_knowledge.display.wrapping import defused, paragraph
 from git_knowledge.errors import KnowledgeError, UsageError
 from git_knowledge.lookup.origins import origins
@@ -59,8 +59,7 @@ def run(session: Session, args: Namespace) -> None:
         console.data({"captures": [item.to_json() for item in found], "history": [item.to_json() for item in answers]})
         return
     for holding in written:
-        console.out(("yellow", holding.capture or ""), " ", ("dim", defused(f"written in {one_line(holding.path)}")))
-        paragraph(console, holding.statement, indent=4)
+        show_holding(console, holding)
         console.out()
     # What is about other lines, or is unapproved and about no lines, must not push the answer off the screen.
     elsewhere = [item for item in found if place.spans and nearest(item, place) and not cites(item, place)]
