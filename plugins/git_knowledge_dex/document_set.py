@@ -3,11 +3,24 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from functools import cached_property, lru_cache
 
-from git_knowledge.api import Documents, Files, Filter, Holding, KnowledgeError, Project, Skip
+from git_knowledge.api import (
+    Documents,
+    Files,
+    Filter,
+    Holding,
+    KnowledgeError,
+    MarkdownDocument,
+    Project,
+    Skip,
+    conflict_sides,
+    first_conflict,
+)
 from git_knowledge_dex.discovery import AGENTS_DOCS, CLAUDE_DOCS
 from git_knowledge_dex.document import Document
+from git_knowledge_dex.editing import set_part, set_stamp
 from git_knowledge_dex.file_checks import read_markdown, require_no_conflict
 from git_knowledge_dex.formats import FORMATS, Format
 from git_knowledge_dex.holdings import holding_of
@@ -25,6 +38,8 @@ class DocumentSet:
         self._folders: dict[str, Format] = {}
         self._refused: list[Skip] = []
         self._read: dict[str, str | Skip] = {}
+        #: The documents read so far that a merge left in conflict, and that hold only our words.
+        self.settled: set[str] = set()
         for docs in filter(files.exists, (CLAUDE_DOCS, AGENTS_DOCS)):
             try:
                 for form in FORMATS:
@@ -78,16 +93,36 @@ class DocumentSet:
         text = self._text(path) if is_document(path) else ""
         if isinstance(text, Skip):
             return text
+        if path in self.settled:
+            # It may mix two wordings, so it vouches for neither.
+            return Holding(statement="", path=path, lines=(1, 1), capture=self.document(path).stamp.capture)
         return holding_of(path, self.document(path)) if text.strip() else None
 
     def _text(self, path: str) -> str | Skip:
         if path not in self._read:
             try:
-                self._read[path] = text = read_markdown(self._files, path)
-                require_no_conflict(path, text)
+                text = read_markdown(self._files, path)
+                if side := _our_side(path, text, self._format(path)):
+                    self.settled.add(path)
+                self._read[path] = side or text
+                require_no_conflict(path, side or text)
             except KnowledgeError as error:
                 self._read[path] = Skip(reason="unreadable", detail=str(error), source=path)
         return self._read[path]
+
+
+def _our_side(path: str, text: str, form: Format) -> str:
+    """One side of a conflict, if we wrote all of both. Its stamp owns to both sides' parts, so any may be replaced."""
+    if first_conflict(text) is None or first_conflict(text, MarkdownDocument(path, text).fenced_lines()) is None:
+        return ""
+    sides = [Document(side, form) for side in conflict_sides(path, text)]
+    stamp = sides[0].stamp._replace(digests=sides[0].stamp.digests | sides[1].stamp.digests)
+    if not stamp.capture or sides[1].stamp.capture != stamp.capture:
+        return ""
+    sides = [set_stamp(side, stamp) for side in sides]
+    names_a_successor = re.compile(r"superseded by (\S+\.md|[0-9a-f]{12})").fullmatch
+    bare = (set_part(side, "status", []) if names_a_successor(side.value("status")) else side for side in sides)
+    return sides[0].text if all(side.is_all_ours for side in bare) else ""
 
 
 def is_document(path: str) -> bool:

@@ -27,5 +27,5 @@ def require_no_conflict(path: str, text: str) -> None:
     if "<<<<<<<" in text and (line := first_conflict(text, MarkdownDocument(path, text).fenced_lines())) is not None:
         raise KnowledgeError(
             f"{path} has a merge conflict at line {line + 1}",
-            "resolve it first; if nobody edited it by hand, keep either side, and `apply` corrects it",
+            "resolve it by hand, and then run `git knowledge apply`",
         )

@@ -12,6 +12,7 @@ from git_knowledge.api import Capture, Documents, Edit, Entry, Files, Holding, K
 from git_knowledge_dex.discovery import discover, free_path
 from git_knowledge_dex.document import Document
 from git_knowledge_dex.document_set import DocumentSet
+from git_knowledge_dex.editing import set_stamp
 from git_knowledge_dex.file_checks import read_markdown, require_no_conflict
 from git_knowledge_dex.formats import FORMAT_OF_KIND
 from git_knowledge_dex.in_line import FEWEST_REMEMBERED, InLine
@@ -87,7 +88,7 @@ class Planner:
         for entry, holding in held:
             capture, path = entry.capture, holding.path
             is_plain = capture.status == "approved" and not (
-                entry.fresh or entry.edited or "promote" in capture.options
+                entry.fresh or entry.edited or "promote" in capture.options or not holding.statement
             )
             if not in_line or not is_plain or self._rules.has_rule(capture.id, path):
                 self._update(entry, holding)
@@ -105,15 +106,21 @@ class Planner:
     def _update(self, entry: Entry, holding: Holding) -> None:
         capture, path = entry.capture, holding.path
         before = document = self._shelf.document(path)
+        is_settled = path in self._shelf.settled
+        if is_settled:
+            self._console.note(f"`apply` settles the conflict in {path} by the record; then `git add` it.")
+        if is_settled and capture.kind in FORMAT_OF_KIND:
+            fresh = new_document(capture, {"date": [before.value("date") or date_of(capture)]})
+            document = set_stamp(fresh, fresh.stamp._replace(promotion=before.stamp.promotion))
         if capture.status in _LIVE and capture.kind in FORMAT_OF_KIND:
-            document, path = self._reworded(entry, before, path)
+            document, path = self._reworded(entry, document, path)
         successor = posixpath.basename(self._paths.get(capture.superseded_by or "", capture.superseded_by or ""))
         document = mark_status(document, capture, successor)
         is_reworded = document.value("statement") != before.value("statement")
         document = self._rules.settle(entry, document, path, is_reworded=is_reworded)
         if capture.status == "rejected" and before.is_all_ours and not self._rules.has_rule(capture.id, path):
             self._edits[path] = Edit(path, None)
-        elif document.text != before.text:
+        elif is_settled or document.text != before.text:
             self._edits[path] = Edit(path, document.text, moved_from=None if path == holding.path else holding.path)
 
     def _reworded(self, entry: Entry, document: Document, path: str) -> tuple[Document, str]:

@@ -137,7 +137,7 @@ def test_a_document_with_a_merge_conflict_is_not_adopted_changed_or_written_twic
     dex.change(dex.RULE, f"<<<<<<< HEAD\n{dex.RULE}\n=======\n{NEW}\n>>>>>>> topic")
     before = dex.text
     assert "merge conflict at line 9" in repo.run("apply", "--adopt", "--yes").err
-    assert "resolve it first" in repo.run("approve", capture, "--yes", status=1).err
+    assert "resolve it by hand" in repo.run("approve", capture, "--yes", status=1).err
     assert (dex.text, repo.captures()[0]["statement"]) == (before, dex.RULE)
 
 
