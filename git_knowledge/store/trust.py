@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from git_knowledge.store.state import State
-from git_knowledge.store.verdicts import Verdict
+from git_knowledge.store.verdicts import Verdict, of_type
 
 #: "here" is the default. "merged" takes only what the default branch's files hold, and "everyone" any approval.
 Trust = Literal["here", "merged", "everyone"]
@@ -41,15 +41,21 @@ def as_told(state: State, written: Written | None, trust: Trust) -> State:
     """The state by the verdicts that count. Unless its status is then "approved", an agent is told nothing of it."""
     held = written.current if written else ""
 
+    verdicts = [*(state.retracted if trust == "here" else ()), *state.verdicts]
+    approvals = [
+        item for item in of_type(verdicts, "approve") if item.subject == held or (item.own and trust == "here")
+    ]
+
     def counts(verdict: Verdict) -> bool:
         if verdict.type == "approve":
-            return verdict.subject == held or (verdict.own and trust == "here")
+            return verdict in approvals
         if verdict.type == "edit":
-            return False
+            # It tells which of two concurrent approvals has the newer wording.
+            return any(item.subject == verdict.subject and verdict.event in item.after for item in approvals)
         has_successor = verdict.type == "supersede" and verdict.subject is not None
         return verdict.own or not held or has_successor or trust == "merged"
 
-    told = state.judged_by(list(filter(counts, [*(state.retracted if trust == "here" else ()), *state.verdicts])))
+    told = state.judged_by(list(filter(counts, verdicts)))
     is_own = trust == "here" and all(item.own for item in told.approvals)
     if not written or told.wording != held or (is_own and not written.edited):
         return told
