@@ -34,9 +34,9 @@ def files_in(git: Git, commit: str) -> Iterator[str]:
         yield from (decode(line[:-1]) for line in paths)
 
 
-def last_change(git: Git, revision: str, path: str) -> str:
-    """The newest commit that changed a file."""
-    return git.text("--literal-pathspecs", "rev-list", "-1", revision, "--", path)
+def last_change(git: Git, revision: str, *paths: str) -> str:
+    """The newest commit that changed any of these files."""
+    return git.text("--literal-pathspecs", "rev-list", "-1", revision, "--", *paths)
 
 
 def commit_only(git: Git, paths: Sequence[str], message: str) -> None:

@@ -34,7 +34,7 @@ def exposed(session: Session, base: str, changed: Collection[str]) -> list[str]:
 
 def _letters_at(session: Session, commit: str, paths: Collection[str]) -> bytes | None:
     """The letters of these files, or None if they are too many or the clone lacks one."""
-    blobs, text = BlobCache(session.repo, commit, paths), bytearray()
+    blobs, text = BlobCache.at(session.repo, commit, paths), bytearray()
     try:
         for path in paths:
             text += _letters(blobs.unsplit(blobs.blob_now(path)).text)

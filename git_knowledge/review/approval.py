@@ -54,12 +54,14 @@ def approve(
     if rescoped and write and not plan.writes:
         session.console.confirm("Approve it with that scope?")
     plan.confirm()
+    # To reconfirm what agents here are told already is no new verdict, which other branches would have to weigh.
+    told = {item.id for item in session.catalog.for_agents.by_ids(list(recited)) if item.approver}
     with session.change("approve") as change:
         # These go first, so that the approval covers the lines as they now stand.
         for reconfirmed in recited.values():
             reconfirmed.record(change)
         for approval, capture in zip(approvals, captures, strict=True):
-            _record(session, change, approval.capture, capture)
+            _record(session, change, approval.capture, capture, is_told=capture.id in told)
         plan.attach(change)
     plan.read_back()
     for capture in captures if NONE not in named and session.outputs.defaults() else ():
@@ -190,13 +192,13 @@ def _entry(session: Session, capture: Capture, holding: Holding | None, fresh: b
     return Entry(capture=capture, holding=holding, fresh=fresh, edited=edited)
 
 
-def _record(session: Session, change: Changeset, seen: Capture, capture: Capture) -> None:
+def _record(session: Session, change: Changeset, seen: Capture, capture: Capture, *, is_told: bool) -> None:
     state = unchanged_state(session, change, seen)
     if state.private:
         make_public(session, change, seen)
         state = change.state(seen.id)
     same = (seen.status, seen.targets, seen.options) == ("approved", capture.targets, capture.options)
-    covered = approved_anchors(state) == state.anchors and any(item.own for item in state.approvals)
+    covered = approved_anchors(state) == state.anchors and (is_told or any(item.own for item in state.approvals))
     if not same or state.status != "approved" or not covered or _has_unseen_links(state):
         fields: dict[str, Any] = {
             "targets": list(capture.targets),

@@ -38,8 +38,10 @@ def unchanged_state(session: Session, change: Changeset, seen: Capture) -> State
 
 
 def on_other_branches(change: Changeset, here: State) -> set[str]:
-    """The edits and approvals that do not hold here, and that a new one must therefore not overrule."""
-    return {item.event for item in change.state(here.id).verdicts} - {item.event for item in here.verdicts}
+    """The edits, verdicts and reconfirmations that do not hold here, and that a new one must therefore not overrule."""
+    whole = change.state(here.id)
+    verdicts = {item.event for item in whole.verdicts} - {item.event for item in here.verdicts}
+    return verdicts | {item.event for item in whole.anchors if item not in here.anchors}
 
 
 def reject(session: Session, captures: Sequence[Capture], *, by: str = "", revision: str | None = None) -> None:

@@ -127,7 +127,8 @@ class Session:
     @cached_property
     def catalog(self) -> Catalog:
         """The captures as they stand at HEAD."""
-        arriving = self.repo.resolve(name) if (name := self.repo.stopped_at) else None
+        commit = self.repo.resolve(name) if (name := self.repo.stopped_at) else None
+        arriving = (commit, self._factories.tree(self, commit, "written elsewhere")) if commit else None
         tree = self._factories.tree(self, self.head, "written")
         return Catalog(self.store, Revision(self.store, self.head, tree, arriving))
 

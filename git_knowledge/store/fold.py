@@ -143,7 +143,8 @@ def _add_citations(state: State, standing: Events, texts: Mapping[str, Json], ow
         if kind in ("propose", "relink", "recite") or (kind == "edit" and (commit or base)):
             evidence = known_evidence(texts.get(event.get("evidence", ""), {}))
             replaces, clears = event.get("replaces", []), event.get("clears", [])
-            state.anchors.append(Anchor(name, kind, commit, evidence, replaces, clears, blobs, base, own.get(name, "")))
+            rest = own.get(name, ""), event.get("guessed") is True, event.get("wording", "") * (kind == "recite")
+            state.anchors.append(Anchor(name, kind, commit, evidence, replaces, clears, blobs, base, *rest))
         elif kind == "flag":
             flag = Flag(name, event["commit"], event["cause"], blobs, event.get("events", ()))
             (state.withdrawals if flag.events else state.flags).append(flag)

@@ -20,7 +20,7 @@ from git_knowledge.store.rows import Sketch, cited, columns, label, labels, stor
 from git_knowledge.store.state import VISIBLE, State
 
 # Raise it whenever the tables, the fold, the search terms or the way that citations are followed change.
-_VERSION = 10
+_VERSION = 11
 _SCHEMA = (
     "create table meta (name text primary key, value text)",
     # `retirable`: its status may depend on the revision. `varied`: it may depend on whose verdicts are trusted.

@@ -8,7 +8,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Literal, Protocol
 
-from git_knowledge.store.state import VISIBLE, Anchor, State
+from git_knowledge.model.captures import Evidence
+from git_knowledge.store.state import VISIBLE, Anchor, Json, State, as_evidence
 from git_knowledge.store.store import Store
 from git_knowledge.store.trust import Trust, Written, as_told, needs_files
 from git_knowledge.store.view import Viewpoint, applies, as_last_approved, as_of, current_flags
@@ -28,22 +29,28 @@ class Tree(Protocol):
     def gained_lines(self, state: State, anchors: Sequence[Anchor]) -> bool:
         """Whether it has lines that the anchors cite, and did not have them before their branch began."""
 
+    def has_lines(self, item: Evidence, blob: str | None) -> bool:
+        """Whether cited lines stand in that version of their file or, given none, in the working tree's."""
+
     def is_on(self, branch: str, commit: str) -> bool: ...
 
 
 class Revision(Viewpoint):
-    def __init__(self, store: Store, commit: str | None, tree: Tree, arriving: str | None = None) -> None:
-        """`arriving` is the commit at which a rebase or a merge has stopped. Its work counts as being here already."""
+    def __init__(self, store: Store, commit: str | None, tree: Tree, arriving: tuple[str, Tree] | None = None) -> None:
+        """`arriving` is the commit at which a rebase or a merge has stopped, with its tree. Its work counts already."""
         self._repo, self._index = store.repo, store.index
         self.commit = commit
-        self._tips = list(filter(None, (commit, arriving)))
+        self._arriving = arriving
+        self._tips = list(filter(None, (commit, arriving and arriving[0])))
         self.tree = tree
         #: The captures that were found to apply though none of their commits is an ancestor.
         self.by_tree: set[str] = set()
         self._lens: Lens = "newest"
         self._reached: dict[str, bool] = {}
         self._cited: dict[str, str] = {}
+        self._standing: dict[str, str] = {}
         self._is_on = cache(tree.is_on)
+        self._blob = cache(self._read_blob_id)
 
     @property
     def trust(self) -> Trust:
@@ -82,7 +89,9 @@ class Revision(Viewpoint):
     def remember(self) -> None:
         """Caches what was found out about cited lines since the last call."""
         self._index.remember("cited", self._cited_at, self._cited)
+        self._index.remember("lines", "", self._standing)
         self._cited.clear()
+        self._standing.clear()
 
     @property
     def _cited_at(self) -> str:
@@ -94,18 +103,29 @@ class Revision(Viewpoint):
         return self._reached.get(commit, False)
 
     def has_blobs(self, blobs: Mapping[str, str]) -> bool:
-        for path, blob in blobs.items():
-            found = self._repo.read(f"{self.commit}:{path}") if self.commit and path.isprintable() else None
-            if not found or found.id != blob:
-                return False
-        return True
+        return all(self._blob(path) == blob for path, blob in blobs.items())
+
+    def _read_blob_id(self, path: str) -> str | None:
+        found = self._repo.read(f"{self.commit}:{path}") if self.commit and path.isprintable() else None
+        return found.id if found and found.type == "blob" else None
+
+    def has_lines(self, item: Json) -> bool:
+        if self._arriving:
+            return self.tree.has_lines(as_evidence(item), None)
+        blob = self._blob(item["path"])
+        if not blob or blob == item.get("blob"):
+            return bool(blob)
+        name = f"{item.get('blob')} {item.get('lines')} {item['path']!a}"
+        answer = self._standing.get(name) or self._index.cached("lines", "", [name]).get(name, "")
+        if not answer.startswith(blob):
+            answer = self._standing[name] = f"{blob} {self.tree.has_lines(as_evidence(item), blob)}"
+        return answer.endswith("True")
 
     def is_on(self, branch: str, commit: str) -> bool:
         return self._is_on(branch, commit)
 
     def has_written(self, state: State, wording: str) -> bool:
-        written = self._written(state)
-        return written is not None and wording in written.wordings
+        return any(wording in written.wordings for written in self._written(state))
 
     def holds(self, state: State, anchors: Sequence[Anchor]) -> bool:
         typed_here = any(self.in_force(anchor) for anchor in anchors if anchor.branch and anchor.type == "propose")
@@ -114,8 +134,9 @@ class Revision(Viewpoint):
             return True
         return False
 
-    def _written(self, state: State) -> Written | None:
-        return self.tree.written([state.version]).get(state.version) if state.was_approved else None
+    def _written(self, state: State) -> list[Written]:
+        trees = [self.tree, *(self._arriving or ())[1:]] if state.was_approved else []
+        return [written for tree in trees for written in tree.written([state.version]).values()]
 
     def _has_cited(self, state: State, anchors: Sequence[Anchor]) -> bool:
         if not any("path" in item for anchor in anchors for item in anchor.evidence):
@@ -125,14 +146,18 @@ class Revision(Viewpoint):
             answer = self._cited[name] = "yes" if self.tree.gained_lines(state, anchors) else "no"
         return answer == "yes"
 
-    def has_successor(self, capture_id: str, *, approved: bool) -> bool:
+    def has_successor(self, state: State, capture_id: str) -> bool:
         stored = self._index.states([capture_id]).get(capture_id)
-        if stored is None or stored.status not in VISIBLE or self._succeeds_itself(stored):
-            return False
-        state = self.judge(stored)
-        if state.status == "rejected" or (approved and not state.approvals):
-            return False
-        return applies(state, self) and all(flag.cause != "reverted" for flag in current_flags(state, self))
+        if stored and stored.status in VISIBLE:
+            successor, here = self.judge(stored), as_of(stored, self)
+            if self._succeeds_itself(stored) or any(flag.cause == "reverted" for flag in current_flags(here, self)):
+                return False
+            if here.status != "rejected" and (successor.approvals or not state.approvals) and applies(successor, self):
+                return True
+            if here.status == "rejected" and here.was_approved and applies(here, self) and not self._written(state):
+                return True
+        # To drop a rule does not bring back the one before it, once the files have let that go.
+        return any(not written.current for written in self._written(state))
 
     def _succeeds_itself(self, state: State) -> bool:
         """Whether its successors lead back to it. Two clones can cause that, and it must not retire both."""

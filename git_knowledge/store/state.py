@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -39,6 +39,10 @@ class Anchor(NamedTuple):
     base: str | None = None
     #: The branch that it was typed on, if that was in this clone and it is to go wherever that branch goes.
     branch: str = ""
+    #: For a relink, whether only the same change or the same text says so.
+    guessed: bool = False
+    #: For a recite, the wording that it confirmed, unless that was the first.
+    wording: str = ""
 
     def items(self) -> list[Evidence]:
         return [as_evidence(item) for item in self.evidence]
@@ -143,7 +147,7 @@ class State:
 
     @property
     def differs_by_branch(self) -> bool:
-        return bool(self.withdrawals) or any(anchor.type == "edit" for anchor in self.anchors)
+        return bool(self.withdrawals) or any(anchor.type == "edit" or anchor.wording for anchor in self.anchors)
 
     def mentioned_commits(self) -> set[str]:
         """Every commit whose ancestry decides how the capture looks."""
@@ -169,6 +173,35 @@ class State:
                 names.add(anchor.event)
                 found.append(anchor)
         return found
+
+    def replaced_by(self, events: Collection[str]) -> set[str]:
+        """The events that these replace, however indirectly."""
+        replaced: set[str] = set()
+        for anchor in reversed(self.anchors):
+            if anchor.event in events or anchor.event in replaced:
+                replaced.update(anchor.replaces)
+        return replaced
+
+    def lineage(self, anchors: Iterable[Anchor]) -> list[str]:
+        """What a recite of these anchors replaces. It names all before them, since one between may stay unpublished."""
+        events = {anchor.event for anchor in anchors}
+        return sorted(events | self.replaced_by(events))
+
+    def teaching_anchors(self) -> list[Anchor]:
+        """The proposals, the places that were added, and their rewrites: not what reworded, moved or retired it."""
+        found: dict[str, Anchor] = {}
+        for anchor in self.anchors:
+            if anchor.type in ("propose", "relink") and (not anchor.replaces or found.keys() & anchor.replaces):
+                found[anchor.event] = anchor
+        return list(found.values())
+
+    def sure_anchors(self) -> list[Anchor]:
+        """Those that rest on no guess. What somebody typed is not published on a guess, so a better link is sought."""
+        approved = {name for approval in self.approvals for name in approval.after}
+        guesses = self.with_rewrites(
+            [item.event for item in self.anchors if item.guessed and item.event not in approved]
+        )
+        return [anchor for anchor in self.anchors if anchor not in guesses]
 
     def waiting_anchors(self) -> list[Anchor]:
         """What was typed here on a branch with no commit of its own, and has not been tied to one since."""

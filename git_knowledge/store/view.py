@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from git_knowledge.model.captures import Capture, Evidence
+from git_knowledge.store.readings import Readings, quoted_words
 from git_knowledge.store.state import Anchor, Flag, Json, State, as_evidence, wording_fields
 from git_knowledge.store.verdicts import Verdict, latest, of_type
 
@@ -21,8 +22,12 @@ class Viewpoint:
     def has_blobs(self, blobs: Mapping[str, str]) -> bool:
         return True
 
-    def has_successor(self, capture_id: str, *, approved: bool) -> bool:
-        """Whether another capture applies and, if that is asked, has an approval that stands."""
+    def has_lines(self, item: Json) -> bool:
+        """Whether cited lines stand in their file, unchanged."""
+        return True
+
+    def has_successor(self, state: State, capture_id: str) -> bool:
+        """Whether another capture has taken this one's place."""
         return True
 
     def is_on(self, branch: str, commit: str) -> bool:
@@ -53,38 +58,55 @@ def as_of(state: State, viewpoint: Viewpoint) -> State:
     """The state without the edits and verdicts that belong to other branches, or that a revert here took back."""
     if not state.differs_by_branch:
         return state
-
-    def is_written(verdict: Verdict) -> bool:
-        return viewpoint.has_written(state, verdict.subject or "")
-
-    withdrawn = {event for flag in state.withdrawals if viewpoint.in_force(flag) for event in flag.events}
-    if withdrawn:
-        kept = [item for item in state.anchors if item.type != "recite" or item.event not in withdrawn]
-        state = replace(state, anchors=kept)
-    verdicts = [item for item in state.verdicts if item.event not in withdrawn or is_written(item)]
     tied = {anchor.event for anchor in state.anchors if anchor.type == "edit"}
+    elsewhere = {event for event in tied if not any(map(viewpoint.in_force, state.with_rewrites([event])))}
+    verdicts = _not_taken_back(state, viewpoint)
 
-    def is_here(verdict: Verdict) -> bool:
-        return verdict.event not in tied or any(map(viewpoint.in_force, state.with_rewrites([verdict.event])))
-
-    # What was retired on a branch is rejected wherever that branch has arrived.
-    verdicts = [
-        item._replace(type="reject") if item.type == "supersede" and item.event in tied else item
-        for item in verdicts
-        if item.type != "supersede" or is_here(item)
-    ]
     edits = of_type(verdicts, "edit")
-    here = [edit for edit in edits if is_here(edit) or is_written(edit)]
+    here = [edit for edit in edits if edit.event not in elsewhere or was_written(state, edit, viewpoint)]
     # A branch keeps the wording that it wrote, until a merge brings it the one that was written meanwhile.
-    if own := [edit for edit in latest(here) if edit.event in tied and is_written(edit)]:
-        here = [edit for edit in here if edit.event in own[-1].after or is_written(edit)]
-    unknown = {edit.subject for edit in edits} - {state.proposed, *(edit.subject for edit in here)}
-    return state.judged_by(
-        [
-            item
-            for item in verdicts
-            if (item in here if item.type == "edit" else item.type != "approve" or item.subject not in unknown)
+    if own := [edit for edit in latest(here) if edit.event in tied and was_written(state, edit, viewpoint)]:
+        here = [
+            edit for edit in here if edit.event in own[-1].after or viewpoint.has_written(state, edit.subject or "")
         ]
+    known = {state.proposed, *(edit.subject for edit in here)}
+    unknown = {edit.subject for edit in edits} - known
+    approvals = [item for item in of_type(verdicts, "approve") if item.subject not in unknown]
+
+    kept = []
+    for item in verdicts:
+        if item.type == "supersede" and item.event in tied - elsewhere:
+            # What was retired on a branch is rejected wherever that has arrived, whoever reconfirmed it meanwhile.
+            unaware = [approval.event for approval in approvals if item.event not in approval.after]
+            kept.append(item._replace(type="reject", after=[*item.after, *unaware]))
+        elif (
+            item in here or item in approvals or (item.type in ("reject", "supersede") and item.event not in elsewhere)
+        ):
+            kept.append(item)
+    # Lines that were confirmed for a wording which is not here say nothing of the one that is.
+    seen = {name for approval in approvals for name in approval.after}
+    anchors = [item for item in state.anchors if not item.wording or item.wording in known or item.event in seen]
+    return replace(state, anchors=anchors).judged_by(kept)
+
+
+def _not_taken_back(state: State, viewpoint: Viewpoint) -> list[Verdict]:
+    """A revert takes back the verdicts whose work on the files it undid, until it is itself reverted."""
+    withdrawn: set[str] = set()
+    for flag in reversed(state.withdrawals):
+        if flag.event not in withdrawn and viewpoint.in_force(flag):
+            withdrawn.update(flag.events)
+    return [
+        item
+        for item in state.verdicts
+        if item.event not in withdrawn or viewpoint.has_written(state, item.subject or "")
+    ]
+
+
+def was_written(state: State, edit: Verdict, viewpoint: Viewpoint) -> bool:
+    """Whether the files show that an edit was made. They cannot if they would read the same without it."""
+    before = {state.proposed, *(item.subject for item in of_type(state.verdicts, "edit") if item.event in edit.after)}
+    return viewpoint.has_written(state, edit.subject or "") and not any(
+        viewpoint.has_written(state, wording or "") for wording in before - {edit.subject}
     )
 
 
@@ -114,16 +136,21 @@ def approved_anchors(state: State) -> list[Anchor]:
             items = anchor.evidence
             # Where the approved quotes stayed at home, the rewrite's are all that there is to go by.
             if paths:
-                items = [i for i in items if "path" not in i or i["path"] in files or _words(i) in quotes]
+                items = [i for i in items if "path" not in i or i["path"] in files or quoted_words(i) in quotes]
             anchor = anchor._replace(evidence=items)
         paths.update(item["path"] for item in anchor.evidence if "path" in item)
-        quotes.update(map(_words, anchor.evidence))
+        quotes.update(map(quoted_words, anchor.evidence))
         kept.append(anchor)
     return kept or state.anchors
 
 
-def _words(item: Json) -> str:
-    return "".join(item.get("quote", "").split())
+def readings_of(state: State, viewpoint: Viewpoint) -> Readings:
+    return _readings(state, approved_anchors(state), viewpoint)
+
+
+def _readings(state: State, anchors: Sequence[Anchor], viewpoint: Viewpoint) -> Readings:
+    cited = [anchor for anchor in anchors if anchor.evidence]
+    return Readings(state, cited, [anchor for anchor in cited if viewpoint.in_force(anchor)] or cited)
 
 
 def current_anchors(state: State, viewpoint: Viewpoint) -> list[Anchor]:
@@ -131,43 +158,9 @@ def current_anchors(state: State, viewpoint: Viewpoint) -> list[Anchor]:
     return _current(state, approved_anchors(state), viewpoint)
 
 
-def _current(state: State, anchors: Iterable[Anchor], viewpoint: Viewpoint) -> list[Anchor]:
+def _current(state: State, anchors: Sequence[Anchor], viewpoint: Viewpoint) -> list[Anchor]:
     cited = [anchor for anchor in anchors if anchor.evidence]
-    if len(cited) < 2:
-        return cited
-    in_force = [anchor for anchor in cited if viewpoint.in_force(anchor)] or cited
-    replaces = {anchor.event: anchor.replaces for anchor in state.anchors}
-    replaced: set[str] = set()
-    waiting = [event for anchor in in_force for event in anchor.replaces]
-    while waiting:
-        if (event := waiting.pop()) not in replaced:
-            replaced.add(event)
-            waiting += replaces.get(event, ())
-    current = [anchor for anchor in in_force if anchor.event not in replaced]
-    return _without_outdated_copies(state, current, replaced) if len(current) > 1 else current
-
-
-def _without_outdated_copies(state: State, current: list[Anchor], replaced: set[str]) -> list[Anchor]:
-    """Each clone carries lines past a squash for itself, so whoever cited new ones may not have seen every copy."""
-    by_name = {anchor.event: anchor for anchor in state.anchors}
-    origins: dict[str, set[str]] = {}
-    for anchor in state.anchors:
-        earlier = [by_name[name] for name in anchor.replaces if name in origins]
-        is_copy = earlier and _cited(anchor) <= set().union(*map(_cited, earlier))
-        origins[anchor.event] = set().union(*(origins[item.event] for item in earlier)) if is_copy else {anchor.event}
-    counted = (by_name[name] for name in {*replaced, *(anchor.event for anchor in current)} if name in by_name)
-    outdated = {
-        origin
-        for anchor in counted
-        if anchor.type == "recite" and anchor.event in origins[anchor.event]
-        for name in anchor.replaces
-        for origin in origins.get(name, ())
-    }
-    return [anchor for anchor in current if not origins[anchor.event] <= outdated] or current
-
-
-def _cited(anchor: Anchor) -> set[tuple[str | None, str]]:
-    return {(item.get("path"), _words(item)) for item in anchor.evidence}
+    return _readings(state, cited, viewpoint).by_tree(viewpoint.has_lines) if len(cited) > 1 else cited
 
 
 def current_flags(state: State, viewpoint: Viewpoint) -> list[Flag]:
@@ -188,11 +181,7 @@ def applies(state: State, viewpoint: Viewpoint) -> bool:
 def status_at(state: State, viewpoint: Viewpoint) -> tuple[str, str | None, str]:
     """Its status, its successor if it has one, and the cause of its latest flag or ""."""
     flags = current_flags(state, viewpoint)
-    successors = [
-        other
-        for other in state.successors
-        if other is None or viewpoint.has_successor(other, approved=bool(state.approvals))
-    ]
+    successors = [other for other in state.successors if other is None or viewpoint.has_successor(state, other)]
     status = state.status
     if successors and status != "rejected":
         status = "superseded"

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from git_knowledge.errors import KnowledgeError
+from git_knowledge.model.captures import Evidence
 from git_knowledge.store.state import Anchor, State
 from git_knowledge.store.trust import Trust, Written
 
@@ -89,6 +91,18 @@ class CommitTree:
         from git_knowledge.tracking.citations.gained import gained_lines
 
         return self._commit is not None and gained_lines(self._repo, self._commit, state, anchors)
+
+    def has_lines(self, item: Evidence, blob: str | None) -> bool:
+        from git_knowledge.tracking.citations.follow import stands_in
+        from git_knowledge.tracking.citations.quotes import find_quote
+        from git_knowledge.tracking.citations.version import Version
+
+        if blob:
+            return stands_in(self._repo, item, blob)
+        try:
+            return find_quote(item, Version(self._session.files().read(item.path or "") or "")) is not None
+        except KnowledgeError:
+            return False
 
     def is_on(self, branch: str, commit: str) -> bool:
         from git_knowledge.git.branches import continues

@@ -72,6 +72,7 @@ def _written(files: Files, state: State, holdings: list[Holding]) -> Written:
     wordings = {name: as_wording(stored) for name, stored in state.wordings.items()}
     worded = [holding for holding in holdings if holding.statement]
     agreeing = [name for name, wording in wordings.items() if any(agrees(holding, wording) for holding in worded)]
+    agreeing = [name for name in agreeing if any(item.scope == wordings[name].scope for item in worded)] or agreeing
     current = [holding for holding in worded if holding.status in ("approved", "stale")]
     approvals = [*state.retracted, *of_type(state.verdicts, "approve")]
     if not current or not approvals:

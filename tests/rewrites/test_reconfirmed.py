@@ -173,3 +173,28 @@ def test_apply_in_a_stopped_merge_keeps_the_retirement_that_is_arriving(repo, ke
     written = repo.git("grep", "-h", "", ".claude")
     assert "Import os first" in written and RULE not in written
     assert repo.json("status")["drift"] == []
+
+
+@pytest.mark.parametrize("flag, value, was", [("--scope", "*.py", "lines"), ("--kind", "lesson", "risk")])
+def test_an_edit_that_the_files_hardly_show_stays_on_its_branch(repo, flag, value, was):
+    repo.commit("Fetch", {"fetch.py": CODE})
+    key = repo.add(RULE, "--cite", "fetch.py:5", "--kind", "risk")
+    repo.run("approve", key, "--yes")
+    repo.commit("Write it down")
+    repo.git("switch", "-qc", "topic")
+    change(repo, "import os", "import sys")
+    repo.run("edit", key, flag, value)
+    repo.run("approve", key, "--yes")
+    repo.commit("Widen")
+    assert repo.json("show", key)[flag[2:]] == value
+    repo.git("switch", "-q", "main")
+    assert repo.json("show", key)[flag[2:]] == was
+
+
+def test_lines_that_go_back_do_not_confirm_the_wording_that_replaced_theirs(repo, key):
+    change(repo, "retries=3", "retries=5")
+    repo.run("edit", key, "--statement", "Retry five times, because the gateway drops the first four.")
+    repo.run("approve", key, "--yes")
+    repo.commit("Reword")
+    change(repo, "retries=5", "retries=3")
+    assert [item["citation"] for item in repo.json("verify", status=1)["captures"]] == ["changed"]

@@ -45,7 +45,7 @@ class Writer:
     def at(self, *commits, captures=()):
         viewpoint = Viewpoint()
         viewpoint.has_commit = commits.__contains__
-        viewpoint.has_successor = lambda key, approved: key in captures
+        viewpoint.has_successor = lambda state, key: key in captures
         viewpoint.has_blobs = viewpoint.has_written = viewpoint.holds = lambda *_: False
         return view(as_of(self.state, viewpoint), viewpoint)
 

@@ -7,6 +7,7 @@ from git_knowledge.session.session import Session
 from git_knowledge.store.at_home import unpublished_subjects
 from git_knowledge.store.record import Record
 from git_knowledge.tracking.rewrites.following import follow_branches, follow_resets, follow_written_files
+from git_knowledge.tracking.rewrites.reconfirmed import settle
 
 
 def tidy(session: Session) -> None:
@@ -19,5 +20,7 @@ def tidy(session: Session) -> None:
         drop_leftover_tags(session, unpublished)
         follow_resets(session, unpublished)
         follow_written_files(session, unpublished)
+        if session.head:
+            settle(session, unpublished, session.head)
         with store.change("tidy") as change:
             change.look_again |= unpublished

@@ -23,9 +23,9 @@ class Unavailable(Exception):
 class BlobCache:
     """The text of blobs, the blobs of one revision, and what has been found in them."""
 
-    def __init__(self, repo: Repository, revision: str, paths: Collection[str]) -> None:
-        self.repo, self.revision = repo, revision
-        self._blobs: dict[str, str | None] = {**dict.fromkeys(paths), **diffs.blobs_at(repo.git, revision, paths)}
+    def __init__(self, repo: Repository, revision: str, known: dict[str, str | None]) -> None:
+        """`known` has the revision's blob, if any, for the paths that are sure to be asked about."""
+        self.repo, self.revision, self._blobs = repo, revision, known
         self._unsplit = lru_cache(maxsize=512)(self._read)
         # Split into rows, a version takes five times the memory, so fewer of those are kept.
         self._split = lru_cache(maxsize=128)(lambda blob: Version(self.unsplit(blob).text, blob))
@@ -33,6 +33,10 @@ class BlobCache:
         self.cited = lru_cache(maxsize=1)(self._read)
         self.align = lru_cache(maxsize=32)(lambda old, new: align(old.rows, new.rows))
         self._matches: WeakKeyDictionary[Passage, dict[str, Match | None]] = WeakKeyDictionary()
+
+    @classmethod
+    def at(cls, repo: Repository, revision: str, paths: Collection[str]) -> BlobCache:
+        return cls(repo, revision, {**dict.fromkeys(paths), **diffs.blobs_at(repo.git, revision, paths)})
 
     def blob_now(self, path: str) -> str | None:
         if path not in self._blobs:

@@ -51,8 +51,19 @@ def follow(repo: Repository, evidence: Sequence[Evidence], revision: str) -> lis
     return [found.get(item) or Followed("intact", item) for item in evidence]
 
 
+def stands_in(repo: Repository, item: Evidence, blob: str) -> bool:
+    """Whether another version of the cited file has the lines unchanged. No history is read."""
+    blobs = BlobCache(repo, "", {item.path or "": blob})
+    with suppress(Unavailable):
+        if not (old := _watched(item, blobs.cited(item.blob))):
+            return find_quote(item, blobs.version(blob)) is not None
+        found = _in_own_file(blobs, item, old)
+        return found is not None and found.citation in ("intact", "moved")
+    return False
+
+
 def _follow_all(repo: Repository, cited: list[Evidence], revision: str) -> dict[Evidence, Followed]:
-    blobs = BlobCache(repo, revision, {item.path or "" for item in cited})
+    blobs = BlobCache.at(repo, revision, {item.path or "" for item in cited})
     found = {item: Followed("unverifiable", item) for item in cited}
     lost: dict[Evidence, Passage | None] = {}
     for item in cited:

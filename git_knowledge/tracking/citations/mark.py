@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from git_knowledge.session.session import Session
-from git_knowledge.store.view import current_anchors, current_flags
+from git_knowledge.store.view import as_of, current_anchors, current_flags
 from git_knowledge.tracking.citations.verify import DISTURBED, UNCHANGED, Verified, viewpoint_of
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def mark(session: Session, verifications: Sequence[Verified]) -> list[str]:
 def _mark(session: Session, change: Changeset, verification: Verified) -> bool:
     capture, commit = verification.capture, verification.revision
     viewpoint = viewpoint_of(session, verification)
-    state, before = change.state(capture.id), len(change.events)
+    state, before = as_of(change.state(capture.id), viewpoint), len(change.events)
     blobs = verification.blobs()
     flags = current_flags(state, viewpoint)
     clears = [flag.event for flag in flags] if is_restored(session, verification) else []
@@ -47,9 +47,15 @@ def _mark(session: Session, change: Changeset, verification: Verified) -> bool:
         anchors = current_anchors(state, viewpoint)
         recorded = {(item.place, item.blob) for anchor in anchors for item in anchor.items()}
         if clears or any((item.place, item.blob) not in recorded for item in evidence):
-            replaces = [anchor.event for anchor in anchors]
             change.add(
-                capture.id, "recite", commit=commit, evidence=evidence, replaces=replaces, clears=clears, blobs=blobs
+                capture.id,
+                "recite",
+                commit=commit,
+                evidence=evidence,
+                replaces=state.lineage(anchors),
+                wording=max((anchor.wording for anchor in anchors), default=""),
+                clears=clears,
+                blobs=blobs,
             )
     causes = {flag.cause for flag in flags}
     if verification.citation in DISTURBED and verification.citation not in causes:

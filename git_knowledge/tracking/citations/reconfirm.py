@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from git_knowledge.model.captures import LINES, Evidence
 from git_knowledge.session.session import Session
-from git_knowledge.store.view import Viewpoint, current_anchors, current_flags, view
+from git_knowledge.store.view import Viewpoint, as_of, current_anchors, current_flags, view
 from git_knowledge.tracking.citations.verify import DISTURBED, UNCHANGED, Verified, viewpoint_of
 
 if TYPE_CHECKING:
@@ -25,16 +25,22 @@ class Reconfirmation(NamedTuple):
     def record(self, change: Changeset) -> None:
         """Replaces the citations and clears the flags in force here."""
         state = change.state(self.id)
-        replaces = [anchor.event for anchor in current_anchors(state, self.viewpoint)]
+        here = as_of(state, self.viewpoint)
+        # The approval will cover the places that were only proposed, too.
+        anchors = (
+            *current_anchors(here, self.viewpoint),
+            *current_anchors(replace(here, approvals=[]), self.viewpoint),
+        )
         clears = [flag.event for flag in current_flags(state, self.viewpoint)]
         change.add(
             self.id,
             "recite",
             commit=self.commit,
             evidence=self.evidence,
-            replaces=replaces,
+            replaces=state.lineage(anchors),
             clears=clears,
             blobs=self.blobs,
+            wording=here.wording if here.wording != here.proposed else None,
         )
 
 
@@ -43,7 +49,8 @@ def with_new_places(session: Session, found: Verified) -> Verified:
     if found.citation not in DISTURBED:
         return found
     viewpoint = viewpoint_of(session, found)
-    approved = {(item.path, item.quote) for item in view(session.catalog.state(found.capture.id), viewpoint).evidence}
+    state = as_of(session.catalog.state(found.capture.id), viewpoint)
+    approved = {(item.path, item.quote) for item in view(state, viewpoint).evidence}
     kept = [piece for piece in found.pieces() if piece.citation not in DISTURBED]
     standing = (cited for cited, _, citation in kept if cited.path and not cited.inferred and citation in UNCHANGED)
     if all((item.path, item.quote) in approved for item in standing):
@@ -68,5 +75,6 @@ def reconfirmation(session: Session, verification: Verified) -> Reconfirmation:
     evidence = tuple(now for _, now, citation in verification.pieces() if citation != "gone")
     # With its lines gone, it holds in its scope, on the word of whoever still vouches for it.
     evidence = evidence or (Evidence(type="person", source=session.repo.identity),)
-    blobs = verification.blobs()
+    # The files that are left say nothing about whether another branch has lost the rest.
+    blobs = {} if "gone" in verification.citations else verification.blobs()
     return Reconfirmation(verification.capture.id, verification.revision, evidence, blobs, session.catalog.viewpoint)

@@ -13,6 +13,7 @@ from git_knowledge.model.captures import Capture
 from git_knowledge.session.default_branch import main_branch
 from git_knowledge.session.session import Session
 from git_knowledge.store.state import DELETED, VISIBLE, Anchor, State
+from git_knowledge.store.view import was_written
 from git_knowledge.text.plain import letters
 from git_knowledge.tracking.rewrites.relink import Link, record_links
 
@@ -83,9 +84,20 @@ def follow_branches(session: Session) -> None:
         )
         for state, anchor, family in families:
             dropped = inside.isdisjoint(item.commit for item in family)
-            if dropped and branches.continues(repo.git, name, name, anchor.commit or ""):
+            if (
+                dropped
+                and branches.continues(repo.git, name, name, anchor.commit or "")
+                and _has_own_tip(session, name, tips[name])
+            ):
                 links.append(Link(state, [anchor], tips[name]))
     record_links(session, links)
+
+
+def _has_own_tip(session: Session, name: str, tip: str) -> bool:
+    """One that was reset to a commit of the default branch has not, and its words must wait for the next."""
+    default, refs = main_branch(session)
+    was_committed = any(why.startswith("commit") for _, why in branches.positions(session.repo.git, name)[-1:])
+    return name == default or was_committed or not session.repo.ancestors([tip], refs.values())
 
 
 def follow_resets(session: Session, ids: Collection[str]) -> None:
@@ -102,8 +114,11 @@ def follow_resets(session: Session, ids: Collection[str]) -> None:
         lost, repo.present({before for (before, _), (_, why) in moves if why.startswith("reset:")})
     )
     links = []
-    for state in (state for state in states if dropped.intersection(state.commits) and lost.issuperset(state.commits)):
+    for state in states:
+        sure = [anchor for anchor in _ties(state) if anchor.commit]
         anchors = [anchor for anchor in state.anchors if anchor.commit in dropped]
+        if not any(anchor in sure for anchor in anchors) or not all(anchor.commit in lost for anchor in sure):
+            continue
         cited = [item for anchor in anchors for item in anchor.items()]
         quotes = [letters(item.quote) for item in cited if item.type == "message"]
         later = walk(repo, [head, f"^{anchors[0].commit}"], f"--max-count={_LATER}")[::-1]
@@ -146,7 +161,7 @@ def _to_their_files(session: Session, head: str, states: list[State]) -> Iterato
     held, _ = holdings_of(session, session.project.files(head), states)
     for state in (state for state in states if state.id in held):
         viewpoint = session.catalog.viewpoint
-        written = {edit.event for edit in state.verdicts if viewpoint.has_written(state, edit.subject or "")}
+        written = {edit.event for edit in state.verdicts if was_written(state, edit, viewpoint)}
         anchors = [item for item in _loose_anchors(session, state) if item.type != "edit" or item.event in written]
         if anchors and (commit := last_change(session.repo.git, head, held[state.id][0].path)):
             yield Link(state, anchors, commit, regardless=True)
@@ -154,12 +169,19 @@ def _to_their_files(session: Session, head: str, states: list[State]) -> Iterato
 
 def _loose_anchors(session: Session, state: State) -> list[Anchor]:
     """The approved edits, and the proposals if that goes for all of them, of which HEAD has no commit."""
+    ties = _ties(state)
 
     def is_loose(anchor: Anchor) -> bool:
-        family = (item for item in state.with_rewrites([anchor.event]) if item.type != "recite")
+        family = (item for item in state.with_rewrites([anchor.event]) if item in ties)
         return not any(item.commit and session.catalog.viewpoint.has_commit(item.commit) for item in family)
 
     approved = {name for approval in state.approvals for name in approval.after}
     proposals = [anchor for anchor in state.anchors if anchor.type == "propose" and anchor.event in approved]
     edits = [anchor for anchor in state.anchors if anchor.type == "edit" and anchor.event in approved]
     return [*(proposals if all(map(is_loose, proposals)) else ()), *filter(is_loose, edits)]
+
+
+def _ties(state: State) -> list[Anchor]:
+    """The anchors with whose commits a capture is published. A guess counts only if it quotes git, not a person."""
+    is_typed = state.wording in state.at_home or any(anchor.type == "edit" for anchor in state.anchors)
+    return [anchor for anchor in (state.sure_anchors() if is_typed else state.anchors) if anchor.type != "recite"]

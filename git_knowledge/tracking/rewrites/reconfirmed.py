@@ -1,52 +1,68 @@
-"""Carries a reconfirmation past the squash or rebase that rewrote its commit.
+"""Records it where the tree, and not history, says which of a capture's readings counts: after a squash or a revert.
 
-By itself it would then hold only while its files stay exactly as they were. No patch is needed to find where it went:
-it is wherever the lines that it confirmed now stand.
+That gives those lines a commit to be followed from, for when they next move or change.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from git_knowledge.git.contents import last_change
 from git_knowledge.session.session import Session
 from git_knowledge.store.state import Anchor, State
+from git_knowledge.store.view import Viewpoint, as_of, current_anchors, readings_of
 
 
-def loose(session: Session, states: Sequence[State], tip: str) -> list[tuple[State, Anchor]]:
-    """The reconfirmations of new lines, of which a tip has neither the commit nor a later one."""
-    found = [(state, anchor) for state in states for anchor in state.anchors if _confirms_new_lines(state, anchor)]
-    families = [{item.commit for item in state.with_rewrites([anchor.event]) if item.commit} for state, anchor in found]
-    inside = session.repo.ancestors(set().union(*families), [tip]) if found else set()
-    return [pair for pair, family in zip(found, families, strict=True) if inside.isdisjoint(family)]
+def settle(session: Session, ids: Collection[str], tip: str) -> set[str]:
+    """Returns the captures that have a reading whose lines are yet to come to the tip."""
+    states = [state for state in session.store.index.states(ids).values() if _was_reconfirmed(state)]
+    if not states:
+        return set()
+    viewpoint = session.catalog_at(None if tip == session.head and not session.repo.stopped_at else tip).viewpoint
+    viewpoint.reach({commit for state in states for commit in state.mentioned_commits()})
+    for state in (as_of(state, viewpoint) for state in states):
+        chosen, suggested = current_anchors(state, viewpoint), readings_of(state, viewpoint).by_history()
+        if chosen != suggested or any(_is_loose(state, anchor, viewpoint) for anchor in chosen):
+            _record(session, state, chosen, suggested, tip)
+    viewpoint.remember()
+    return {state.id for state in states if any(_is_awaited(state, anchor, viewpoint) for anchor in state.anchors)}
 
 
-def carry(session: Session, found: Sequence[tuple[State, Anchor]], tip: str) -> None:
-    """Records each again at the tip's last change to its lines' file, if those lines stand there."""
-    if not found:
-        return
+def _was_reconfirmed(state: State) -> bool:
+    return state.was_approved and not state.private and any(anchor.type == "recite" for anchor in state.anchors)
+
+
+def _is_loose(state: State, anchor: Anchor, viewpoint: Viewpoint) -> bool:
+    """Whether it is a recite of which the tip has neither the commit nor a later one."""
+    family = state.with_rewrites([anchor.event])
+    return anchor.type == "recite" and not any(viewpoint.has_commit(item.commit) for item in family if item.commit)
+
+
+def _is_awaited(state: State, anchor: Anchor, viewpoint: Viewpoint) -> bool:
+    lines = (item for item in anchor.evidence if "path" in item)
+    return _is_loose(state, anchor, viewpoint) and (bool(anchor.clears) or not all(map(viewpoint.has_lines, lines)))
+
+
+def _record(session: Session, state: State, chosen: list[Anchor], suggested: list[Anchor], tip: str) -> None:
+    """Recites the chosen lines at the last change to their files, unless those of history have merely moved."""
     from git_knowledge.tracking.citations.follow import follow
     from git_knowledge.tracking.citations.verify import UNCHANGED
 
     repo = session.repo
-    for state, anchor in found:
-        cited = [item for item in anchor.items() if item.path]
-        commit = last_change(repo.git, tip, cited[0].path or "")
-        there = follow(repo, cited, commit) if commit else []
-        if there and all(
-            now.citation in UNCHANGED and now.evidence.path == item.path for item, now in zip(cited, there, strict=True)
-        ):
-            evidence = (*(now.evidence for now in there), *(item for item in anchor.items() if not item.path))
-            with session.store.change("relink") as change:
-                change.add(
-                    state.id, "recite", commit=commit, evidence=evidence, replaces=[anchor.event], clears=anchor.clears
-                )
-
-
-def _confirms_new_lines(state: State, anchor: Anchor) -> bool:
-    """One that only renumbers lines is not needed elsewhere, since they are followed anyway."""
-    if anchor.type != "recite":
-        return False
-    replaced = (item for item in state.anchors if item.event in anchor.replaces)
-    before = {(cited.get("path"), cited.get("quote")) for item in replaced for cited in item.evidence}
-    return any("path" in cited and (cited["path"], cited.get("quote")) not in before for cited in anchor.evidence)
+    cited, before = ([item for anchor in anchors for item in anchor.items()] for anchors in (chosen, suggested))
+    paths = sorted({item.path for item in (*cited, *before) if item.path})
+    commit = last_change(repo.git, tip, *paths) if paths else ""
+    if not commit or (chosen != suggested and all(now.citation in UNCHANGED for now in follow(repo, before, commit))):
+        return
+    there = follow(repo, cited, commit)
+    if all(now.citation in UNCHANGED for now in there):
+        with session.store.change("relink") as change:
+            change.add(
+                state.id,
+                "recite",
+                commit=commit,
+                evidence=tuple(dict.fromkeys(now.evidence for now in there)),
+                replaces=state.lineage([*chosen, *suggested]),
+                wording=max(anchor.wording for anchor in chosen),
+                clears=sorted({flag for anchor in chosen for flag in anchor.clears}),
+            )

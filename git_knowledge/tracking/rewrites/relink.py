@@ -67,6 +67,7 @@ def _links(session: Session, rewrites: set[Rewrite], new: str) -> Iterator[Link]
 
 def record_links(session: Session, links: Sequence[Link]) -> list[str]:
     """Records them, each with the evidence that is really at its commit. Returns the captures concerned."""
+    links = list(map(_without_reconfirmations, links))
     due = [
         pair
         for commit in dict.fromkeys(link.commit for link in links)
@@ -86,9 +87,17 @@ def record_links(session: Session, links: Sequence[Link]) -> list[str]:
     return list(dict.fromkeys(link.state.id for link, _ in due))
 
 
+def _without_reconfirmations(link: Link) -> Link:
+    """Beside a mere edit or retirement they are left out, since they follow their lines by themselves."""
+    teaching = link.state.teaching_anchors()
+    others = [anchor for anchor in link.anchors if anchor.type != "recite"]
+    return link._replace(anchors=others) if others and not any(item in teaching for item in others) else link
+
+
 def _is_recorded(state: State, link: Link) -> bool:
     """Another process may have got here first."""
-    there = (anchor for anchor in state.anchors if anchor.type == "relink" and anchor.commit == link.commit)
+    anchors = state.anchors if link.guessed else state.sure_anchors()
+    there = (anchor for anchor in anchors if anchor.type == "relink" and anchor.commit == link.commit)
     return {name for anchor in there for name in anchor.replaces} >= {anchor.event for anchor in link.anchors}
 
 

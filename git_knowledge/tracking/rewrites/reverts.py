@@ -76,7 +76,8 @@ def mark_reverts(session: Session, states: Sequence[State], reverts: Reverts) ->
 
 
 def _balance(state: State, effect: Mapping[str, int]) -> int:
-    return sum(effect.get(commit, 0) for commit in state.commits)
+    """Counts only the commits that taught it. To revert one that reworded or retired it says nothing against it."""
+    return sum(effect.get(commit or "", 0) for commit in {anchor.commit for anchor in state.teaching_anchors()})
 
 
 def _flag(repo: Repository, change: Changeset, capture: str, revert: str, effect: Mapping[str, int]) -> bool:

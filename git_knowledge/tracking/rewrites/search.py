@@ -78,7 +78,6 @@ def follow_rewrites(session: Session, *, with_head: bool = True) -> Relinked:
     retried = [strays[commit] for capture in changed for commit in lacking.get(capture, ())]
     matcher = Matcher(session, [*fresh, *_since_their_bases(session, retried, tips)])
     relinked = relink(session, [rewrite for stray in strays.values() for rewrite in matcher.rewrites(stray)])
-    unsettled = _carry_reconfirmations(session, [state.id for state in states if _was_reconfirmed(state)], trunk)
 
     new_reverts = find_reverts(repo, unseen)
     reverts = last.reverts | new_reverts
@@ -86,22 +85,14 @@ def follow_rewrites(session: Session, *, with_head: bool = True) -> Relinked:
     touched = index.states({*changed, *relinked, *index.labelled("commit", reverted)}) if reverts else {}
     flagged = mark_reverts(session, [state for state in touched.values() if state.status in VISIBLE], reverts)
     flagged = sorted({*flagged, *follow_reverted_files(session, new_reverts)})
+    recited = {*(state.id for state in states), *index.labelled("recite", reverted)}
+    unsettled = reconfirmed.settle(session, recited, trunk)
+    if with_head and session.head not in (None, trunk):
+        reconfirmed.settle(session, recited, session.head)
     waiting = sorted({*lacking, *unsettled})
     with index.writing():
         index.set_meta("rewrites", json.dumps(vars(_Searched(record, tips, trunk, boundary, waiting, reverts))))
     return Relinked(relinked, flagged)
-
-
-def _carry_reconfirmations(session: Session, ids: Collection[str], trunk: str) -> set[str]:
-    """Brings them to the default branch and to HEAD. Returns the captures with one that the former still lacked."""
-    index = session.store.index
-    lacking = reconfirmed.loose(session, list(index.states(ids).values()), trunk)
-    reconfirmed.carry(session, lacking, trunk)
-    unsettled = {state.id for state, _ in lacking}
-    if unsettled and session.head and session.head != trunk:
-        states = list(index.states(unsettled).values())
-        reconfirmed.carry(session, reconfirmed.loose(session, states, session.head), session.head)
-    return unsettled
 
 
 def flag_if_reverted(session: Session, ids: Collection[str]) -> list[str]:
@@ -121,10 +112,6 @@ def _changed_since(session: Session, old: str | None, new: str) -> list[str]:
     if old is None or not session.repo.present([old]):
         return store.index.public_ids()
     return [subject for subject, _ in Record(store.objects, new).changed_since(store.objects.tree_of(old))]
-
-
-def _was_reconfirmed(state: State) -> bool:
-    return bool(state.approvals) and any(anchor.type == "recite" for anchor in state.anchors)
 
 
 def _not_landed(state: State, landed: Collection[str]) -> set[str]:
