@@ -1,0 +1,52 @@
+"""Histories of a team at work. After each step, the rules must be what the model in `conftest.py` says.
+
+To explore: GIT_KNOWLEDGE_RANDOM=1 GIT_KNOWLEDGE_EXAMPLES=100 pytest tests/rewrites/test_teamwork.py -k random
+"""
+
+import itertools
+import os
+from random import Random
+
+import pytest
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+
+HISTORIES = {
+    "a rewording meets a reconfirmation": "ann switch a; ann reword 0; bob adjust 0; ann land squash",
+    "a replacement meets a move": "ann switch a; ann move 0; bob replace 0; ann update mine",
+    "either side may win a merge": "ann switch a; bob switch a; ann adjust 0; bob adjust 0; ann land squash; "
+    "bob rebase theirs",
+    "a retirement outranks a reconfirmation": "ann switch a; ann retire 0; bob switch a; bob reword 0; "
+    "ann land rebase; bob land squash",
+    "a push does not bring back old places": "ann switch a; ann move 1",
+    "main stays stale until the new wording lands": "ann change 0; ann switch a; ann reword 0; ann push",
+    "a squash by hand keeps all on its branch, and publishes it": "ann switch a; ann add; ann adjust 0; ann reword 0; "
+    "ann fold; bob touch 1; ann update mine; ann land squash",
+    "to drop a successor brings nothing back": "ann switch a; ann replace 0; ann retire 1; ann land squash",
+    "a revert takes back a rewording, and not the rule": "ann switch a; ann change 1; ann reword 1; ann land squash; "
+    "ann revert merge",
+    "a revert is reverted": "bob switch a; bob reword 0; bob retire 0; bob land merge; bob revert squash; "
+    "bob revert merge",
+}
+
+
+@pytest.mark.parametrize("history", HISTORIES)
+def test_a_history_that_is_easy_to_get_wrong(repo, play, history):
+    play(repo, HISTORIES[history].split("; "))
+
+
+def test_random_histories(make_repo, tmp_path, play, every_step):
+    numbers, examples = itertools.count(), int(os.environ.get("GIT_KNOWLEDGE_EXAMPLES", "1"))
+
+    @settings(max_examples=examples, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @given(st.integers())
+    def explore(seed):
+        (folder := tmp_path / str(next(numbers))).mkdir()
+        repo = make_repo(f"{folder.name}/repo")
+        repo.commit("Start")
+        middle = Random(seed).choices(every_step, k=14)
+        steps = ["ann switch a", "bob switch a", *middle, "ann land squash", "bob land merge"]
+        print("; ".join(steps))
+        play(repo, steps)
+
+    explore()
