@@ -11,6 +11,7 @@ from git_knowledge.lookup.scopes import covers
 from git_knowledge.model.captures import LINES, PROJECT, Capture
 from git_knowledge.session.session import Session
 from git_knowledge.store.catalog import Filter, conditions
+from git_knowledge.store.word_search import ranked
 from git_knowledge.tracking.citations.verify import citations_at_head, follow_to_head
 
 _SELECT = """select id, score, citation, retirable or varied or rescoped, arrived, version
@@ -62,7 +63,7 @@ class Candidates:
         if not words:
             return []
         expression = " OR ".join(f'"{word}"' for word in words)
-        ids = self._index.ranked(expression, limit, "approved")
+        ids = ranked(self._index, expression, limit, "approved")
         found = {item.id: item for item in self._select("id", ids)}
         return [found[name] for name in ids if name in found]
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from git_knowledge.store.index import Index
 from git_knowledge.store.terms import terms
+from git_knowledge.store.word_search import is_common, prominences, searchable_count, unranked
 from git_knowledge.text.prose.words import FUNCTION_WORDS, stem
 
 GRAMMAR = frozenset(word.replace("'", "") for word in FUNCTION_WORDS) | {"whats", "im"}
@@ -50,19 +51,19 @@ def unheld(index: Index, text: str) -> list[str]:
 
 def _expression(index: Index, word: str) -> str:
     forms = [f'"{word}"', f'"{word}"*'] if len(word) > 3 else [f'"{word}"']
-    return next((form for form in forms if index.unranked(form, 1)), "")
+    return next((form for form in forms if unranked(index, form, 1)), "")
 
 
 def matches(index: Index, text: str) -> list[Match]:
     """The captures that hold some of the words, the best first: BM25, with each word weighed by its rarity."""
-    size, asked = index.size(), 0.0
+    size, asked = searchable_count(index), 0.0
     sums: dict[str, tuple[float, float]] = {}
     for word, rarity in rarities(text).items():
         expression = _expression(index, word)
-        if expression and index.is_common(expression):
+        if expression and is_common(index, expression):
             continue
         asked += rarity
-        holders = index.prominence(expression, size) if expression else {}
+        holders = prominences(index, expression, size) if expression else {}
         # From 1, if one capture holds the word, down towards 0. A project's own name is rare only elsewhere.
         rarity_here = math.log((size + 10) / (len(holders) + 0.5)) / math.log((size + 10) / 1.5)
         for capture, prominence in holders.items():

@@ -9,8 +9,9 @@ from git_knowledge.errors import UsageError
 from git_knowledge.model.captures import Capture
 from git_knowledge.session.session import Session
 from git_knowledge.store.catalog import Filter, conditions
-from git_knowledge.store.index import Index, in_own_words
+from git_knowledge.store.index import Index
 from git_knowledge.store.terms import terms
+from git_knowledge.store.word_search import in_own_words, is_common, ranked, unranked
 
 _MOST_WORDS = 50
 _MOST_KEYWORDS = 3
@@ -62,11 +63,11 @@ def _answers(session: Session, text: str, wanted: Filter, limit: int | None) -> 
     """Nothing, unless some capture that the filter passes holds more of the text than chance would give."""
     from git_knowledge.lookup.relevance import matches
 
-    ranked = matches(session.store.index, text)
-    strong = {match.id: match for match in ranked if match.strength >= 1}
+    scored = matches(session.store.index, text)
+    strong = {match.id: match for match in scored if match.strength >= 1}
     for capture in session.catalog.select(wanted, 1, among=list(strong)):
         best = strong[capture.id]
-        ids = [match.id for match in ranked if match.score >= _TAIL * best.score]
+        ids = [match.id for match in scored if match.score >= _TAIL * best.score]
         return Found(session.catalog.select(wanted, limit, among=ids), sure=best.strength >= _SURE)
     return Found([])
 
@@ -106,11 +107,11 @@ def _any_word(words: list[list[str]]) -> str:
 
 def _first(index: Index, expression: str, limit: int) -> list[str]:
     """Returns the best matches. Very common words are ranked by title alone, since scoring every match is slow."""
-    if not index.is_common(expression):
-        return index.ranked(expression, limit)
+    if not is_common(index, expression):
+        return ranked(index, expression, limit)
     titled = f"title: ({expression})"
-    ids = index.unranked(titled, limit) if index.is_common(titled) else index.ranked(titled, limit)
-    return list(dict.fromkeys([*ids, *index.unranked(expression, limit)]))[:limit]
+    ids = unranked(index, titled, limit) if is_common(index, titled) else ranked(index, titled, limit)
+    return list(dict.fromkeys([*ids, *unranked(index, expression, limit)]))[:limit]
 
 
 def _best(session: Session, expression: str, wanted: Filter, limit: int | None) -> list[Capture]:
@@ -123,4 +124,4 @@ def _best(session: Session, expression: str, wanted: Filter, limit: int | None) 
         found = catalog.select(wanted, limit, among=ids)
         if len(found) == limit or len(ids) < 10 * limit:
             return found
-    return catalog.select(wanted, limit, among=index.ranked(expression, -1, *conditions(wanted)))
+    return catalog.select(wanted, limit, among=ranked(index, expression, -1, *conditions(wanted)))

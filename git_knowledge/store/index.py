@@ -7,7 +7,6 @@ answer depends on how much has been read.
 
 from __future__ import annotations
 
-import math
 import os
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -62,8 +61,6 @@ _CAPTURE_TABLES = ("captures", "states", "labels", "cited", "unfollowed", "unsea
 SHOWN = f"status in {VISIBLE}"
 # Below SQLite's oldest limit on the parameters of one statement.
 _BATCH = 500
-# A search that matches more captures than this is ranked by their titles alone.
-_COMMON = 2_000
 # The labels that an unread capture has. One that follows a branch, or waits for one, is never left unread.
 _SKETCHED = ("key", "commit", "successor", "path")
 _STATES_AT_ONCE = 1_000
@@ -75,11 +72,6 @@ def spans(paths: Iterable[str]) -> list[tuple[bytes, bytes]]:
     """The bounds of each path itself and of all below it. The top has no name, and everything is below it."""
     ends = {True: ((b"", b""), (b"/", b"/\xff")), False: ((b"", b"\xff"),)}
     return [(encode(path) + low, encode(path) + high) for path in paths for low, high in ends[bool(path)]]
-
-
-def in_own_words(expression: str) -> str:
-    """Keeps an FTS5 expression from matching the subjects of a capture's commits."""
-    return f"-subjects: ({expression})"
 
 
 class Index:
@@ -253,23 +245,7 @@ class Index:
         self.read(self.so_far(query, prefix, f"{prefix}g"))
         return self.so_far(query, prefix, f"{prefix}g")
 
-    def matching(self, terms: Sequence[str], *, joiner: str = "AND", limit: int = -1) -> list[str]:
-        """The captures that hold all the terms, or with "OR" any of the rarer ones, the most relevant first."""
-        if not terms:
-            return []
-        self._make_searchable()
-        quoted = [in_own_words(f'"{term}"') for term in terms]
-        if joiner == "OR":
-            # A word that thousands hold adds little to a rank, and scoring them all is most of the cost.
-            rare = [term for term in quoted if not self._is_common(term)]
-            quoted, joiner = (rare, "OR") if rare else (quoted, "AND")
-        found = self._ranked(f" {joiner} ".join(quoted), limit)
-        # The fold may show that one was undone or is damaged, and another then takes its place.
-        while self.read(found):
-            found = self._ranked(f" {joiner} ".join(quoted), limit)
-        return found
-
-    def _make_searchable(self) -> None:
+    def make_searchable(self) -> None:
         """Gives the unread captures their words, which takes a sixth of the time of folding them."""
         self._searches += 1
         if self._searches > _MOST_LAZY_SEARCHES:
@@ -280,44 +256,6 @@ class Index:
                 rows = self.db.execute("select * from unsearched")
                 self._put_words((row, map(bytes.decode, found)) for row, *found in rows)
                 self.db.execute("delete from unsearched")
-
-    def is_common(self, expression: str) -> bool:
-        self.read_all()
-        return self._is_common(expression)
-
-    def _is_common(self, expression: str) -> bool:
-        return bool(self.so_far("select rowid from words where words match ? limit 1 offset ?", expression, _COMMON))
-
-    def unranked(self, expression: str, limit: int) -> list[str]:
-        """Some captures that match, those that were indexed last first."""
-        query = "select id from words cross join captures on row = words.rowid where words match ?"
-        return self.column(f"{query} order by words.rowid desc limit ?", expression, limit)
-
-    def ranked(self, expression: str, limit: int, where: str = "", values: Sequence[object] = ()) -> list[str]:
-        """The captures that match an FTS5 expression and a condition, the most relevant first."""
-        self.read_all()
-        return self._ranked(expression, limit, where, values)
-
-    def _ranked(self, expression: str, limit: int, where: str = "", values: Sequence[object] = ()) -> list[str]:
-        joined = f"cross join captures on row = words.rowid and {where}" if where else ""
-        query = f"""select id from (select words.rowid, bm25(words, 3.0, 2.0, 1.0) as rank from words {joined}
-                    where words match ? order by 2 limit ?) as found
-                    join captures on captures.row = found.rowid order by found.rank"""
-        return self.so_far(query, *values, expression, limit)
-
-    def size(self) -> int:
-        """How many captures have words."""
-        return int(self.column("select count(*) from words_docsize")[0])
-
-    def prominence(self, term: str, size: int) -> dict[str, float]:
-        """For each capture that holds a term, BM25 without the term's rarity: 1 for once in a text of usual length."""
-        self.read_all()
-        query = """select id, -bm25(words, 1.0, 2.0, 1.0, 1.0) from words cross join captures on row = words.rowid
-                   where words match ?"""
-        rows = self.db.execute(query, (term,)).fetchall()
-        # As FTS5 reckons it.
-        rarity = max(math.log((max(size - len(rows), 0) + 0.5) / (len(rows) + 0.5)), 1e-6)
-        return {capture_id: score / rarity for capture_id, score in rows}
 
     def clear(self) -> None:
         for table in (*_CAPTURE_TABLES, "meta", "words", "cycles", "cache"):

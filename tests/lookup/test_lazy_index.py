@@ -11,6 +11,7 @@ from git_knowledge.model.captures import Evidence, Wording
 from git_knowledge.opening import open_session
 from git_knowledge.store import events
 from git_knowledge.store.record import folder_path
+from git_knowledge.store.word_search import matching, searchable_count
 from git_knowledge.text.keys import statement_key
 
 # More than are followed without first asking which of them rest.
@@ -113,15 +114,15 @@ def test_the_search_for_look_alikes_folds_only_what_it_finds_and_ranks_as_a_comp
     drop_index(works)
     with open_session(works.path) as session:
         index = session.store.index
-        lazy = [index.matching(terms, joiner="OR", limit=4) for terms in searches]
+        lazy = [matching(index, terms, limit=4) for terms in searches]
         assert lazy[0] == [key(8)] and len(lazy[1]) == 4 and key(6) not in lazy[1]
         assert unread(works) > FILES * EACH - 15
         index.read_all()
-        assert index.size() == FILES * EACH - 2
+        assert searchable_count(index) == FILES * EACH - 2
     drop_index(works)
     with open_session(works.path) as session:
         session.store.index.read_all()
-        assert [session.store.index.matching(terms, joiner="OR", limit=4) for terms in searches] == lazy
+        assert [matching(session.store.index, terms, limit=4) for terms in searches] == lazy
 
 
 def test_a_new_index_knows_a_duplicate_in_other_words(works):

@@ -11,6 +11,7 @@ from git_knowledge.store.catalog import CURRENT
 from git_knowledge.store.index import Index
 from git_knowledge.store.state import State
 from git_knowledge.store.terms import terms
+from git_knowledge.store.word_search import matching
 from git_knowledge.text.similarity import DUPLICATE, Shape, relation
 
 
@@ -26,7 +27,7 @@ def related_in_store(index: Index, statement: str) -> Iterator[tuple[str, State]
     """Stored captures that duplicate, contradict or resemble a statement. Past wordings count as duplicates only."""
     shape = Shape(statement)
     longest = sorted(set(terms(statement, query=True)), key=lambda term: (-len(term), term))[:6]
-    candidates = index.matching(longest, joiner="OR", limit=8)
+    candidates = matching(index, longest, limit=8)
     states = index.states(candidates)
     for state in (states[key] for key in candidates):
         found = {name: relation(shape, Shape(wording["statement"])) for name, wording in state.wordings.items()}
