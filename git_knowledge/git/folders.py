@@ -34,12 +34,10 @@ def read_folders(repo: Repository, trees: Iterable[str | None]) -> Iterator[dict
 
 def tree_id(repo: Repository, files: Mapping[str, bytes]) -> str:
     """The id of the tree that holds just these plain files."""
-
-    def digest(kind: bytes, content: bytes) -> bytes:
-        return hashlib.new(repo.object_format, b"%s %d\0%s" % (kind, len(content), content)).digest()
-
-    entries = sorted((encode(name), digest(b"blob", content)) for name, content in files.items())
-    return digest(b"tree", b"".join(b"100644 %s\0%s" % entry for entry in entries)).hex()
+    hashed = getattr(hashlib, repo.object_format)
+    blobs = [(encode(name), hashed(b"blob %d\0%s" % (len(text), text)).digest()) for name, text in files.items()]
+    tree = b"".join([b"100644 %s\0%s" % entry for entry in sorted(blobs)])
+    return str(hashed(b"tree %d\0%s" % (len(tree), tree)).hexdigest())
 
 
 def _contents(repo: Repository, ids: Sequence[str]) -> Iterator[bytes]:

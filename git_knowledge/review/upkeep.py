@@ -24,7 +24,7 @@ def disturbed(session: Session, status: str) -> list[Verified]:
     if not session.head or not index.has_any(status):
         return []
     cache = CitationCache(session.store, session.head)
-    doubtful = {*cache.unfollowed(), *cache.found(DISTURBED)}
+    doubtful = {*cache.restless(), *cache.found(DISTURBED)}
     wanted = sorted(index.having(status, doubtful))
     captures = [item for item in session.catalog.by_ids(wanted) if item.applies and item.status not in _RETIRED]
     return [found for found in verify(session, captures, fresh=True) if found.citation in DISTURBED]

@@ -19,15 +19,16 @@ from git_knowledge.store.rows import Sketch, cited, columns, label, labels, stor
 from git_knowledge.store.state import VISIBLE, State
 
 # Raise it whenever the tables, the fold, the search terms or the way that citations are followed change.
-_VERSION = 11
+_VERSION = 12
 _SCHEMA = (
     "create table meta (name text primary key, value text)",
     # `retirable`: its status may depend on the revision. `varied`: it may depend on whose verdicts are trusted.
     # `arrived`: some verdict on it came from another clone. `rescoped`: its wordings differ in scope.
-    # `reproposed`: it has places or commits that its approval does not cover. An unread one has its tree as `version`.
+    # `reproposed`: it has places or commits that its approval does not cover.
+    # An unread one has its tree as `version`, and only it has `last_commits`.
     """create table captures (row integer primary key, id text unique, status text, private integer, kind text,
        scope text, score real, proposed_at text, retirable integer, knowledge integer, approved integer,
-       varied integer, arrived integer, rescoped integer, reproposed integer, version text)""",
+       varied integer, arrived integer, rescoped integer, reproposed integer, version text, last_commits text)""",
     # States are large, and kept apart so that a scan of the captures reads few pages.
     "create table states (row integer primary key, state blob)",
     "create index captures_in_order on captures (proposed_at desc, score desc, id)",
@@ -41,7 +42,7 @@ _SCHEMA = (
     # `subjects`: those of the cited commits, which often say in an asker's words what a capture is about.
     """create virtual table words using fts5 (title, statement, rest, subjects,
        tokenize='porter unicode61 remove_diacritics 2')""",
-    # The same texts of the unread captures, until a search needs their words. Null where only the fold can tell.
+    # The same texts of the unread captures, until a search needs their words.
     "create table unsearched (row integer primary key, title blob, statement blob, rest blob, subjects blob)",
     "create table cycles (id text primary key, name text, base text)",
     # What has been worked out for one revision.
@@ -62,7 +63,9 @@ SHOWN = f"status in {VISIBLE}"
 # Below SQLite's oldest limit on the parameters of one statement.
 _BATCH = 500
 # The labels that an unread capture has. One that follows a branch, or waits for one, is never left unread.
-_SKETCHED = ("key", "commit", "successor", "path")
+_SKETCHED = ("key", "commit", "path")
+# The statuses that an unread capture may turn out to have: see sketch.py.
+_OF_UNREAD = ("staged", "approved", "rejected")
 _STATES_AT_ONCE = 1_000
 # Each search may start a git process to fold what it finds, so after this many it is quicker to fold everything.
 _MOST_LAZY_SEARCHES = 100
@@ -214,24 +217,35 @@ class Index:
         if status is None:
             return bool(self.so_far("select 1 from captures limit 1"))
         query = "select 1 from captures where status = ? limit 1"
-        return bool(self.so_far(query, status) or self.column(query, status))
+        while not (found := self.so_far(query, status)) and status in _OF_UNREAD and self._has_unread():
+            self.read(self.so_far("select id from captures where status = 'unread' limit 100"))
+        return bool(found)
 
     def having(self, status: str, ids: Collection[str]) -> list[str]:
         """Those of the captures whose folded status is this."""
-        self.read(ids)
+        if status in _OF_UNREAD:
+            self.read(ids)
         query = "select id from captures where +status = ? and id in ({})"
         return [row[0] for row in self.rows_for(query, ids, status)]
 
     def with_status(self, status: str) -> list[str]:
-        return self.column("select id from captures where status = ?", status)
+        column = self.column if status in _OF_UNREAD else self.so_far
+        return column("select id from captures where status = ?", status)
 
     def with_any_label(self, kind: str, limit: int = -1) -> list[str]:
         query = "select id from labels join captures using (row) where label between ? and ? limit ?"
         column = self.so_far if kind in ("branch", "waiting") else self.column
         return sorted(set(column(query, label(kind, ""), label(kind, "") + b"\xff", limit)))
 
-    def public_ids(self) -> list[str]:
-        return self.column(f"select id from captures where {SHOWN} and not private")
+    def last_commits(self) -> set[str]:
+        """The commits of the unread captures, but for those that were rewritten as others."""
+        return set(" ".join(self.so_far("select distinct last_commits from captures where status = 'unread'")).split())
+
+    def public_ids(self, *, landed: set[str]) -> list[str]:
+        """All, less the unread ones whose last commits are among these. Nothing about them is left to settle."""
+        unread = self.db.execute("select id, last_commits from captures where status = 'unread'")
+        self.read([capture_id for capture_id, commits in unread if not landed.issuperset(commits.split())])
+        return self.so_far(f"select id from captures where {SHOWN} and not private")
 
     def waiting_privately(self) -> int:
         return len(self.column("select 1 from captures where private and status = 'staged'"))
@@ -252,7 +266,6 @@ class Index:
             self.read_all()
         elif self.so_far("select 1 from unsearched limit 1"):
             with self.writing():
-                self.read(self.so_far("select id from unsearched join captures using (row) where title is null"))
                 rows = self.db.execute("select * from unsearched")
                 self._put_words((row, map(bytes.decode, found)) for row, *found in rows)
                 self.db.execute("delete from unsearched")
@@ -265,13 +278,12 @@ class Index:
         """Adds captures that the index does not have."""
         rows = list(enumerate(sketches, self._next_row()))
         write = self.db.executemany
-        unread = [(row, item.id, item.tree) for row, item in rows]
-        write("insert into captures (row, id, status, version) values (?, ?, 'unread', ?)", unread)
+        unread = [(row, item.id, item.tree, item.last_commits) for row, item in rows]
+        write("insert into captures (row, id, status, version, last_commits) values (?, ?, 'unread', ?, ?)", unread)
         write("insert into labels values (?, ?)", [(name, row) for row, item in rows for name in item.labels])
         write("insert into cited values (?, ?)", [(row, b"\0".join(item.cited)) for row, item in rows])
         write("insert into unfollowed (row) values (?)", [(row,) for row, _ in rows])
-        unsearched = [(row, *(item.texts or (None, None, None, None))) for row, item in rows]
-        write("insert into unsearched values (?, ?, ?, ?, ?)", unsearched)
+        write("insert into unsearched values (?, ?, ?, ?, ?)", [(row, *item.texts) for row, item in rows])
 
     def _next_row(self) -> int:
         return int(self.so_far("select coalesce(max(row), 0) + 1 from captures")[0])
@@ -294,7 +306,7 @@ class Index:
         for table in _CAPTURE_TABLES:
             list(self.rows_for(f"delete from {table} where row in ({{}})", [row for _, row, _ in known]))
         rows = [(kept.get(state.id) or next(fresh), state) for state in states if state.status != "absent"]
-        write(f"insert into captures values ({','.join('?' * 16)})", [(row, *columns(state)) for row, state in rows])
+        write(f"insert into captures values ({'?, ' * 16} null)", [(row, *columns(state)) for row, state in rows])
         write("insert into states values (?, ?)", [(row, state.dump()) for row, state in rows])
         write("insert into labels values (?, ?)", [(name, row) for row, state in rows for name in labels(state)])
         write("insert into cited values (?, ?)", [(row, b"\0".join(cited(state))) for row, state in rows])

@@ -57,6 +57,9 @@ class LocalCopy:
         with self._db:
             yield
 
+    def has_any(self) -> bool:
+        return self._db.execute("select 1 from files limit 1").fetchone() is not None
+
     def subjects(self) -> list[str]:
         """The captures and cycles that have events."""
         return [row[0] for row in self._db.execute("select distinct subject from files where name like '%.event'")]
@@ -97,9 +100,9 @@ class LocalCopy:
         return row[0] if row else None
 
     def note(self, topic: str, facts: Mapping[str, str]) -> None:
-        self._db.executemany(
-            "insert or replace into facts values (?, ?, ?)", [(topic, *fact) for fact in facts.items()]
-        )
+        # Many go in much faster when they are in order.
+        rows = ((topic, name, facts[name]) for name in sorted(facts))
+        self._db.executemany("insert or replace into facts values (?, ?, ?)", rows)
 
     def drop_facts(self, topic: str, names: Collection[str]) -> None:
         self._db.executemany("delete from facts where topic = ? and name = ?", [(topic, name) for name in names])

@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from git_knowledge.git.objects import FOLDER, Node, Objects
 from git_knowledge.git.process import decode, encode
-from git_knowledge.store.events import is_object_id
-from git_knowledge.store.state import State, as_evidence
+from git_knowledge.model.captures import Evidence
+from git_knowledge.store.events import Json, is_object_id
+from git_knowledge.store.state import VISIBLE, State
 from git_knowledge.store.view import EVERYWHERE, status_at
 from git_knowledge.text.keys import fingerprint
 from git_knowledge.text.plain import one_line
@@ -18,11 +19,23 @@ _MARKED = re.compile(r"\s*\[knowledge [0-9a-f]{12}\] ")
 _DEEPEST = 5
 
 
-def note_line(state: State, commit: str) -> str:
-    status, wording = status_at(state, EVERYWHERE)[0], state.wordings[state.wording]
-    cited = (item for anchor in state.anchors if anchor.commit == commit for item in anchor.evidence)
-    place = next((f" ({one_line(as_evidence(item).place)})" for item in cited if item.get("path")), "")
-    return f"[knowledge {state.id}] {status} {wording['kind']}: {one_line(wording['statement'])}{place}"
+def note_line(capture_id: str, status: str, wording: Json, evidence: Iterable[Json]) -> str:
+    """`evidence` is what the capture cites at the note's commit."""
+    cited = next((item for item in evidence if item.get("path")), None)
+    place = f" ({one_line(Evidence(path=cited['path'], lines=cited.get('lines')).place)})" if cited else ""
+    return f"[knowledge {capture_id}] {status} {wording['kind']}: {one_line(wording['statement'])}{place}"
+
+
+def note_lines(states: Iterable[State], commits: Iterable[str]) -> dict[str, list[str]]:
+    """The lines that these captures have in the note of each of these commits."""
+    lines: dict[str, list[str]] = {commit: [] for commit in commits}
+    for state in states:
+        if state.status in VISIBLE and state.status != "set-aside" and not state.private:
+            for commit in lines.keys() & state.commits:
+                cited = (item for anchor in state.anchors if anchor.commit == commit for item in anchor.evidence)
+                status = status_at(state, EVERYWHERE)[0]
+                lines[commit].append(note_line(state.id, status, state.wordings[state.wording], cited))
+    return lines
 
 
 def written_by_people(note: str) -> list[str]:
@@ -61,21 +74,21 @@ class Notes:
                 yield commit
 
     def commit_with(
-        self, states: Mapping[str, Iterable[State]], forgotten: Collection[str] = (), *, alone: bool = False
+        self, lines: Mapping[str, Iterable[str]], forgotten: Collection[str] = (), *, alone: bool = False
     ) -> str | None:
-        """A commit in which each given commit's note shows just those captures, or None if they all do already.
+        """A commit in which each given commit's note has just those lines of ours, or None if they all do already.
 
         Lines that people wrote are kept, unless they are the source of a capture whose keys are in `forgotten`.
         With `alone` it is always made, and has no parent.
         """
         changes: dict[str, Node | None] = {}
-        for commit, captures in states.items():
+        for commit, ours in lines.items():
             old = self.read(commit)
             doomed = {
                 line for piece in paragraphs(old) if fingerprint(piece) in forgotten for line in piece.split("\n")
             }
             kept = [line for line in written_by_people(old) if line.strip() not in doomed]
-            new = "".join(f"{line}\n" for line in (*kept, *sorted(note_line(state, commit) for state in captures)))
+            new = "".join(f"{line}\n" for line in (*kept, *sorted(ours)))
             if new != old:
                 changes.update(dict.fromkeys(self._blobs(commit)))
                 if new:

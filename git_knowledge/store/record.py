@@ -87,12 +87,15 @@ class Record:
             if subject := subject_of(path):
                 yield subject, node
 
+    def format_file(self) -> dict[str, Node]:
+        return {"format": self.objects.add_blob(b"%d\n" % FORMAT_VERSION)}
+
     def commit_with(self, changes: Mapping[str, Node | None], message: str, *, alone: bool = False) -> str | None:
         """A commit on top of this one with those paths set or removed, or None if that changes nothing.
 
         With `alone` it has no parent, so that it leads to nothing that was ever removed.
         """
-        version = {"format": self.objects.add_blob(b"%d\n" % FORMAT_VERSION)} if changes and not self.commit else {}
+        version = self.format_file() if changes and not self.commit else {}
         tree = self.objects.edit_tree(self.tree, {**changes, **version})
         if alone and self.commit:
             return self.objects.add_commit(tree, [], FRESH_START)

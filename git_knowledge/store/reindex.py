@@ -13,7 +13,7 @@ from git_knowledge.store.folding import state_of, with_texts_at_home
 from git_knowledge.store.local import BRANCH_NAMES
 from git_knowledge.store.record import Folder, Record, folder_path, tree_in
 from git_knowledge.store.rows import Sketch
-from git_knowledge.store.sketch import sketch
+from git_knowledge.store.sketch import glance
 from git_knowledge.store.state import State
 from git_knowledge.text.plain import one_line
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from git_knowledge.store.store import Store
 
 _AT_ONCE = 1_000
+#: A capture or a cycle, the tree of its folder, and the files in that.
+Stored = tuple[str, str | None, Folder]
 
 
 class Made(NamedTuple):
@@ -86,32 +88,38 @@ def _states(store: Store, folders: Mapping[str, Decoded], private: Mapping[str, 
 
 def _put_written(store: Store, change: Changeset, subjects: list[str]) -> None:
     folders = {subject: change.decoded(subject) for subject in subjects}
-    _copy(store, {subject: change.files(subject) for subject in subjects}, folders)
+    copy_locally(store, {subject: change.files(subject) for subject in subjects}, folders)
     store.index.put(change.state(subject) for subject in subjects if is_capture_id(subject))
     put_folders(store, {subject: public for subject, public in folders.items() if not is_capture_id(subject)}, {})
+
+
+def stored_batches(store: Store, nodes: Iterator[tuple[str, Node | None]]) -> Iterator[list[Stored]]:
+    listed, asked = tee((subject, tree_in(node)) for subject, node in nodes)
+    folders = read_folders(store.repo, (tree for _, tree in asked))
+    stored = ((subject, tree, files) for (subject, tree), files in zip(listed, folders, strict=True))
+    while batch := list(islice(stored, _AT_ONCE)):
+        yield batch
 
 
 def _put_stored(
     store: Store, nodes: Iterator[tuple[str, Node | None]], private: Mapping[str, Folder], *, sketching: bool
 ) -> None:
-    listed, asked = tee((subject, tree_in(node)) for subject, node in nodes)
-    stored = zip(listed, read_folders(store.repo, (tree for _, tree in asked)), strict=True)
     at_once = {*private, *store.local.following_branches()} if sketching else set()
-    while batch := list(islice(stored, _AT_ONCE)):
+    for batch in stored_batches(store, nodes):
         sketches: dict[str, Sketch] = {}
         decoded: dict[str, Decoded] = {}
-        for (subject, tree), files in batch:
+        for subject, tree, files in batch:
             may_wait = sketching and is_capture_id(subject) and subject not in at_once
-            if may_wait and tree and (found := sketch(subject, tree, files)):
+            if may_wait and tree and (found := glance(subject, tree, files)):
                 sketches[subject] = found
             else:
                 decoded[subject] = with_texts_at_home(store, subject, decode(subject, files))
-        _copy(store, {subject: files for (subject, _), files in batch}, decoded)
+        copy_locally(store, {subject: files for subject, _, files in batch}, decoded)
         store.index.put_sketches(list(sketches.values()))
         put_folders(store, decoded, private)
 
 
-def _copy(store: Store, folders: Mapping[str, Folder], decoded: Mapping[str, Decoded]) -> None:
+def copy_locally(store: Store, folders: Mapping[str, Folder], decoded: Mapping[str, Decoded]) -> None:
     """Brings the local copy up to date. Of a folder that was not decoded, only the names have been checked."""
     if not store.read_only:
         damaged = {(subject, name) for subject, public in decoded.items() for name in public.damaged}

@@ -23,8 +23,10 @@ class Sketch(NamedTuple):
     labels: Collection[bytes]
     #: Each as `cited_version` gives it.
     cited: Collection[bytes]
-    #: What `searchable` gives, in UTF-8. None if it has several wordings, since only the fold can choose one.
-    texts: Sequence[bytes] | None
+    #: What `searchable` gives, in UTF-8.
+    texts: Sequence[bytes]
+    #: Those of its commits that were not rewritten as another, with spaces between them.
+    last_commits: str
 
 
 def label(kind: str, value: str) -> bytes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING
 
 from git_knowledge.files import disk
@@ -16,6 +16,7 @@ from git_knowledge.store.fold import fold
 from git_knowledge.store.forgetting import purge
 from git_knowledge.store.journal import Journal, Transaction
 from git_knowledge.store.local import DONE
+from git_knowledge.store.notes import note_lines
 from git_knowledge.store.record import Folder, Record, folder_path
 from git_knowledge.store.reindex import Made, reindex
 from git_knowledge.store.state import VISIBLE, State
@@ -43,7 +44,7 @@ def commit(store: Store, change: Changeset, command: str, run: str) -> None:
     states = {key: change.state(key) for key in touched}
     before = store.index.states({*touched, *(key for key, _, private in change.events if private)})
     commits = {*change.renote, *(commit for state in (*before.values(), *states.values()) for commit in state.commits)}
-    noted = noted_captures(store, commits, states, change.files)
+    noted = lines_to_note(store, commits, states, change.files)
     barred = {key for state in states.values() if state.status == "forgotten" for key in state.keys}
     # Open packs count as our memory, so they are closed after the record is read, and again after the notes.
     store.objects.close()
@@ -111,22 +112,13 @@ def tree_changes(record: Record, folders: Mapping[str, Folder]) -> dict[str, Nod
     return changes
 
 
-def noted_captures(
+def lines_to_note(
     store: Store, commits: Collection[str], changed: Mapping[str, State], files: Callable[[str], Folder]
-) -> dict[str, list[State]]:
-    """The captures that each commit's note is to show. `files` gives a folder, since a note says no more than that."""
+) -> dict[str, list[str]]:
+    """The lines that each commit's note is to have. `files` gives a folder, since a note says no more than that."""
     states = {**store.index.states(store.index.labelled("commit", commits)), **changed}
     shown = (fold(key, decode(key, files(key))) if state.at_home else state for key, state in states.items())
-    return group_by_commit(shown, commits)
-
-
-def group_by_commit(states: Iterable[State], commits: Iterable[str]) -> dict[str, list[State]]:
-    grouped: dict[str, list[State]] = {commit: [] for commit in commits}
-    for state in states:
-        if state.status in VISIBLE and state.status != "set-aside" and not state.private:
-            for commit in grouped.keys() & state.commits:
-                grouped[commit].append(state)
-    return grouped
+    return note_lines(shown, commits)
 
 
 def recover(store: Store) -> None:

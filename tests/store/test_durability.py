@@ -172,6 +172,17 @@ def test_a_kill_at_each_step_of_a_sync(repo):
         assert assert_sound(one).keys() == assert_sound(origin).keys() == keys
 
 
+def test_a_kill_at_each_step_of_a_first_pull(repo):
+    key = repo.add(RULE)
+    clone = repo.clone("clone")
+    for _ in sabotaged_runs(clone, "kill", "pull"):
+        if (clone.path / ".git/knowledge/pending.json").exists():
+            # As if git had moved only the record.
+            clone.git("update-ref", "-d", "refs/notes/knowledge")
+        clone.run("pull")
+        assert assert_sound(clone).keys() == {key}
+
+
 @pytest.fixture
 def unprivileged(repo):
     """Runs a command as somebody whom permissions bind, which they do not bind root."""

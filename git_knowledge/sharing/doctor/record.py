@@ -12,12 +12,11 @@ from git_knowledge.sharing.sync.merge import has_wrong_push
 from git_knowledge.sharing.sync.push import push
 from git_knowledge.store.events import decode, is_capture_id
 from git_knowledge.store.fold import fold
-from git_knowledge.store.notes import Notes
+from git_knowledge.store.notes import Notes, note_lines
 from git_knowledge.store.record import Record, folder_path
 from git_knowledge.store.restore import restore
 from git_knowledge.store.state import State
 from git_knowledge.store.store import Store
-from git_knowledge.store.transaction import group_by_commit
 from git_knowledge.text.plain import count
 
 REPAIR = "git knowledge doctor --repair"
@@ -48,7 +47,7 @@ def check_record(session: Session) -> Iterator[Finding]:
 
     notes = Notes(store.objects, notes_tip)
     commits = {*notes.changed_since(None), *(commit for state in present for commit in state.commits)}
-    if corrected := notes.commit_with(group_by_commit(present, commits)):
+    if corrected := notes.commit_with(note_lines(present, commits)):
         fixed = Notes(store.objects, corrected)
         wrong = {*fixed.changed_since(notes), *notes.changed_since(fixed)}
         yield Finding(problem=f"the notes of {count(len(wrong), 'commit')} do not match the record", fix=REPAIR)

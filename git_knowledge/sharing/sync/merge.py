@@ -9,6 +9,7 @@ from git_knowledge.session.remotes import Remote, find_remote, has_remote
 from git_knowledge.session.session import Session
 from git_knowledge.store.changeset import without_forgotten_text
 from git_knowledge.store.events import decode
+from git_knowledge.store.first_merge import adopt_record
 from git_knowledge.store.merge import Merged, take_record
 from git_knowledge.store.notes import Notes
 from git_knowledge.store.record import Folder, Record, readable_record, subject_of
@@ -42,8 +43,10 @@ def merge_fetched(session: Session, remote: Remote, *, remembering: bool = True)
         seen = readable_record(store.objects, refs.get(remote.seen))
         if remembering:
             remember(session, remote, theirs)
+        adopted = adopt_record(store, theirs)
         with store.change("merge") as change:
             merged = take_record(change, theirs)
+        merged.received = sorted([*adopted, *merged.received])
         for path, problem in merged.damaged.items():
             if path.rpartition("/")[2] not in seen.files(path.split("/")[2]):
                 session.console.warn(f"set aside {path} from {remote.given}: {problem}")
@@ -68,10 +71,11 @@ def remember(session: Session, remote: Remote, theirs: Record) -> None:
     seen = readable_record(store.objects, old)
     if theirs.commit is None or seen.tree == theirs.tree:
         return
-    differing = {subject: nodes for path, *nodes in theirs.differences(seen.tree) if (subject := subject_of(path))}
-    forgotten = store.index.having("forgotten", differing)
+    forgotten = set(store.index.with_status("forgotten"))
     folders: dict[str, Folder] = {}
-    for subject, (before, now) in differing.items():
+    for path, before, now in theirs.differences(seen.tree) if seen.tree or forgotten else ():
+        if not (subject := subject_of(path)):
+            continue
         if subject in forgotten or (before and seen.nodes_in(before).keys() - theirs.nodes_in(now).keys()):
             files = {**seen.files(subject), **theirs.files(subject)}
             known = decode(subject, files | (store.local.files(subject, ".event") if subject in forgotten else {}))

@@ -22,7 +22,7 @@ from git_knowledge.store.outbound import Destination, outbound
 from git_knowledge.store.record import PUBLISH, Folder, Record, readable_record, subject_of
 from git_knowledge.store.refs import SEEN
 from git_knowledge.store.state import VISIBLE, State
-from git_knowledge.store.transaction import noted_captures, tree_changes
+from git_knowledge.store.transaction import lines_to_note, tree_changes
 
 
 @dataclass
@@ -174,4 +174,4 @@ def _outgoing_notes(
     commits = {*ours.changed_since(theirs), *theirs.changed_since(ours)}
     commits.update(commit for state in there.values() for commit in state.commits)
     forgotten = {key for state in there.values() if state.status == "forgotten" for key in state.keys}
-    return theirs.commit_with(noted_captures(session.store, commits, there, record.files), forgotten, alone=alone)
+    return theirs.commit_with(lines_to_note(session.store, commits, there, record.files), forgotten, alone=alone)

@@ -18,14 +18,14 @@ def follow_reverted_files(session: Session, reverts: Reverts) -> list[str]:
     """Where a revert removed a wording from the files, its approvals no longer count. Returns those captures."""
     repo, index = session.repo, session.store.index
     pairs = [(parent, revert) for revert in reverts if (parent := repo.resolve(f"{revert}^"))]
-    if not pairs or not (ids := index.column("select id from captures where approved")):
+    if not pairs or not index.has_any():
         return []
     ours = tuple(output_paths(session, CommittedFiles(repo, session.head)))
     flagged = []
     for (parent, revert), changed in zip(pairs, differences(repo.git, pairs), strict=True):
         if not any(path.startswith(ours) for path in changed):
             continue
-        states = list(index.states(ids).values())
+        states = list(index.states(index.column("select id from captures where approved")).values())
         before, after = (read_written(session, CommittedFiles(repo, side), states)[0] for side in (parent, revert))
         with session.store.change("flag") as change:
             for state in (change.state(key) for key in sorted({*before, *after})):

@@ -68,7 +68,7 @@ def follow_rewrites(session: Session, *, with_head: bool = True) -> Relinked:
         last = _Searched()
 
     unseen = [*tips, *(f"^{tip}" for tip in repo.present(last.tips))]
-    changed = _changed_since(session, last.record, record)
+    changed = _changed_since(session, last.record, record, trunk)
     states = [state for state in index.states({*changed, *last.waiting}).values() if state.status in VISIBLE]
     landed = repo.ancestors({commit for state in states for commit in state.commits}, [trunk])
     lacking = {state.id: commits for state in states if (commits := _not_landed(state, landed))}
@@ -105,12 +105,12 @@ def flag_if_reverted(session: Session, ids: Collection[str]) -> list[str]:
     return mark_reverts(session, list(index.states(ids).values()), reverts) if reverts else []
 
 
-def _changed_since(session: Session, old: str | None, new: str) -> list[str]:
+def _changed_since(session: Session, old: str | None, new: str, trunk: str) -> list[str]:
     store = session.store
     if old == new:
         return []
     if old is None or not session.repo.present([old]):
-        return store.index.public_ids()
+        return store.index.public_ids(landed=session.repo.ancestors(store.index.last_commits(), [trunk]))
     return [subject for subject, _ in Record(store.objects, new).changed_since(store.objects.tree_of(old))]
 
 
