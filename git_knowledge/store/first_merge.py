@@ -27,7 +27,7 @@ def adopt_record(store: Store, theirs: Record) -> list[str]:
     store.refresh()
     adoption = _Adoption(store)
     with store.index.writing():
-        with store.local.writing():
+        with store.index.filling(), store.local.writing():
             for batch in stored_batches(store, adoption.folders_of(theirs)):
                 adoption.take(batch)
         if store.local.has_any():

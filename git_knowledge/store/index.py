@@ -274,6 +274,22 @@ class Index:
         for table in (*_CAPTURE_TABLES, "meta", "words", "cycles", "cache"):
             self.db.execute(f"delete from {table}")
 
+    @contextmanager
+    def filling(self) -> Iterator[None]:
+        """For putting many captures in an empty index, within `writing`. Sorting once, at the end, halves the time."""
+        lookups = self.db.execute(
+            "select name, sql from sqlite_master where type = 'index' and sql not null"
+        ).fetchall()
+        for name, _ in lookups:
+            self.db.execute(f"drop index {name}")
+        # It hides the real one meanwhile.
+        self.db.execute("create temp table labels (label, row)")
+        yield
+        self.db.execute("insert into main.labels select * from temp.labels order by label, row")
+        self.db.execute("drop table temp.labels")
+        for _, statement in lookups:
+            self.db.execute(statement)
+
     def put_sketches(self, sketches: Sequence[Sketch]) -> None:
         """Adds captures that the index does not have."""
         rows = list(enumerate(sketches, self._next_row()))

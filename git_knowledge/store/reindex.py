@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from itertools import islice, tee
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -60,7 +61,9 @@ def reindex(store: Store, made: Made | None = None, *, also: Iterable[str] = ())
             _put_written(store, change, [subject for subject in nodes if subject in change.folders])
             changed = (item for item in nodes.items() if item[0] not in change.folders)
         # Only an empty index gets sketches, so that no reader ever sees a capture that it knew become unread.
-        _put_stored(store, changed, private, sketching=not index.has_any())
+        is_empty = not index.has_any()
+        with index.filling() if is_empty else nullcontext():
+            _put_stored(store, changed, private, sketching=is_empty)
         index.set_meta("record", record.commit)
         index.set_meta("private", stamp)
 
