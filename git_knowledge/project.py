@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from git_knowledge.capture.extraction.brief import Brief
     from git_knowledge.capture.transcripts.model import Conversation
     from git_knowledge.git.history import Commit
-    from git_knowledge.git.trees import TreeEntry
+    from git_knowledge.git.trees import TreeEntry, TreeLister
     from git_knowledge.lookup.context import Briefing
     from git_knowledge.model.contracts import Cycle, Edit, Holding, Judgement, Outcome, Proposal, Refined, Skip, Source
     from git_knowledge.report.model import Report
@@ -97,7 +98,15 @@ class Project:
 
     def files(self, revision: str | None = None) -> Files:
         """Returns a view of the working tree (HEAD in a bare repository), or of a revision."""
-        return CommittedFiles(self._repo, self._repo.commit(revision)) if revision else self._session.files()
+        if not revision:
+            return self._session.files()
+        return CommittedFiles(self._repo, self._repo.commit(revision), self._lister)
+
+    @cached_property
+    def _lister(self) -> TreeLister:
+        from git_knowledge.git.trees import TreeLister
+
+        return TreeLister(self._repo.git)
 
     def documents(
         self,

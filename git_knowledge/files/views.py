@@ -18,6 +18,7 @@ from git_knowledge.text.encoding import TextFile
 from git_knowledge.text.plain import is_inside
 
 if TYPE_CHECKING:
+    from git_knowledge.git.trees import TreeLister
     from git_knowledge.model.contracts import Edit
 
 LARGEST_FILE = 32_000_000
@@ -189,16 +190,17 @@ class WorkingFiles(Files):
 class CommittedFiles(Files):
     """The tree of one commit, or an empty tree for None."""
 
-    def __init__(self, repo: Repository, commit: str | None) -> None:
+    def __init__(self, repo: Repository, commit: str | None, lister: TreeLister | None = None) -> None:
         super().__init__()
         self._repo = repo
         self._commit = commit
+        self._lister = lister
 
     @cached_property
     def _nodes(self) -> dict[str, tuple[str, str]]:
-        from git_knowledge.git.trees import every_node
+        from git_knowledge.git.trees import TreeLister
 
-        return every_node(self._repo.git, self._commit) if self._commit else {}
+        return (self._lister or TreeLister(self._repo.git)).every_node(self._commit) if self._commit else {}
 
     def _mode(self, real: str) -> int | None:
         return int(self._nodes[real][0], 8) & 0o777 if real in self._nodes else None

@@ -48,3 +48,30 @@ def every_node(git: Git, commit: str) -> dict[str, tuple[str, str]]:
     """The mode and the id of each file, link, submodule and folder, by path."""
     lines = (line.partition("\t") for line in git.fields("ls-tree", "-r", "-t", "-z", commit))
     return {path: (description[:6], description.rpartition(" ")[2]) for description, _, path in lines}
+
+
+class TreeLister:
+    """Lists one commit after another, each by its difference from the last. A hook reads every merged branch's tree."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._commit: str | None = None
+        self._nodes: dict[str, tuple[str, str]] = {}
+
+    def every_node(self, commit: str) -> dict[str, tuple[str, str]]:
+        """The caller must not change what is returned."""
+        if commit != self._commit:
+            self._nodes = self._changed(self._commit, commit) if self._commit else every_node(self._git, commit)
+            self._commit = commit
+        return self._nodes
+
+    def _changed(self, old: str, new: str) -> dict[str, tuple[str, str]]:
+        options = ("-r", "-t", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+        fields = self._git.fields("diff-tree", *options, old, new, "--")
+        changes = [(path, line.split()) for line, path in zip(fields[::2], fields[1::2], strict=True)]
+        nodes = dict(self._nodes)
+        # A file and a folder that swap places are listed once each, in either order.
+        for path, _ in changes:
+            nodes.pop(path, None)
+        nodes.update((path, (mode, target)) for path, (_, mode, _, target, status) in changes if status != "D")
+        return nodes

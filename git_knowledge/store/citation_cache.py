@@ -22,9 +22,8 @@ from git_knowledge.store.store import Store
 # To follow this many costs less than to list the tree and see which of them rest.
 _FEW = 50
 _AT_HEAD = "(select value from meta where name = 'standing') = ?"
-_FOUND_NOT_TO_APPLY = "row not in (select row from standing) and row not in (select row from unfollowed)"
-_MAY_COME_TO_APPLY = f"""select row from captures where approved and {_FOUND_NOT_TO_APPLY}
-    union select row from labels where label between ? and ? and {_FOUND_NOT_TO_APPLY}"""
+_MAY_COME_TO_APPLY = """select row from not_applying cross join captures using (row) where approved
+    union select row from labels cross join not_applying using (row) where label between ? and ?"""
 
 
 class Followed(NamedTuple):
@@ -139,6 +138,8 @@ class CitationCache:
             for capture_id, row, shown in rows:
                 if shown and (outcome := outcomes[capture_id]):
                     self._put(row, outcome)
+                else:
+                    index.db.execute("insert into not_applying values (?)", (row,))
 
     def _put(self, row: int, outcome: Followed) -> None:
         db = self._index.db

@@ -52,12 +52,13 @@ _SCHEMA = (
     "create table unfollowed (row integer primary key, resting integer default 0)",
     "create index unfollowed_and_restless on unfollowed (row) where not resting",
     "create table standing (row integer primary key, citation text, by_tree integer)",
+    "create table not_applying (row integer primary key)",
     "create table followed (row integer primary key, value text)",
     "create table places (path blob, row integer, here integer, primary key (path, row)) without rowid",
     "create index places_by_row on places (row)",
 )
 #: The tables that hold what was found by following a capture's citations.
-FOLLOWED_TABLES = ("standing", "followed", "places")
+FOLLOWED_TABLES = ("standing", "not_applying", "followed", "places")
 _CAPTURE_TABLES = ("captures", "states", "labels", "cited", "unfollowed", "unsearched", *FOLLOWED_TABLES)
 SHOWN = f"status in {VISIBLE}"
 # Below SQLite's oldest limit on the parameters of one statement.

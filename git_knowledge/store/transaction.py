@@ -24,6 +24,8 @@ from git_knowledge.store.state import VISIBLE, State
 if TYPE_CHECKING:
     from git_knowledge.store.store import Store
 
+_FEW_FOLDERS = 100
+
 
 def commit(store: Store, change: Changeset, command: str, run: str) -> None:
     repo, local = store.repo, store.local
@@ -46,10 +48,9 @@ def commit(store: Store, change: Changeset, command: str, run: str) -> None:
     commits = {*change.renote, *(commit for state in (*before.values(), *states.values()) for commit in state.commits)}
     noted = lines_to_note(store, commits, states, change.files)
     barred = {key for state in states.values() if state.status == "forgotten" for key in state.keys}
-    # Open packs count as our memory, so they are closed after the record is read, and again after the notes.
-    store.objects.close()
+    _let_go_of_packs(store, change)
     notes = change.notes.commit_with(noted, barred, alone=afresh)
-    store.objects.close()
+    _let_go_of_packs(store, change)
     if not (record or notes or change.writes or change.private_changed):
         return
 
@@ -88,6 +89,12 @@ def commit(store: Store, change: Changeset, command: str, run: str) -> None:
     if inherited:
         with local.writing():
             local.note(DONE, {"tidy": ""})
+
+
+def _let_go_of_packs(store: Store, change: Changeset) -> None:
+    """Open packs count as our memory. A small change reads little of them, and saves starting git again."""
+    if len(change.folders) > _FEW_FOLDERS:
+        store.objects.close()
 
 
 def _save_locally(store: Store, change: Changeset) -> None:
