@@ -1,8 +1,8 @@
 """An SQLite cache of the fold, for queries. It can be deleted at any time.
 
 A new index has most captures only as sketches: a row with the status "unread", and labels. A query by id or by label
-folds those that it finds, and so does the search for look-alikes. Any other query folds them all first, so no
-answer depends on how much has been read.
+folds those that it finds, and so does the search for look-alikes. Any other query that they could alter folds them all
+first, so no answer depends on how much has been read.
 """
 
 from __future__ import annotations
@@ -63,8 +63,8 @@ _CAPTURE_TABLES = ("captures", "states", "labels", "cited", "unfollowed", "unsea
 SHOWN = f"status in {VISIBLE}"
 # Below SQLite's oldest limit on the parameters of one statement.
 _BATCH = 500
-# The labels that an unread capture has. One that follows a branch, or waits for one, is never left unread.
-_SKETCHED = ("key", "commit", "path")
+# The labels that an unread capture lacks until it is folded. It has its keys, commits and paths, and gets no others.
+_UNSKETCHED = ("tag",)
 # The statuses that an unread capture may turn out to have: see sketch.py.
 _OF_UNREAD = ("staged", "approved", "rejected")
 _STATES_AT_ONCE = 1_000
@@ -200,7 +200,7 @@ class Index:
         """The captures that have one of these keys, commits, paths or tags."""
         query = "select id, status from labels join captures using (row) where label in ({})"
         wanted = [label(kind, value) for value in values]
-        if kind not in _SKETCHED:
+        if kind in _UNSKETCHED:
             self.read_all()
         found = dict(self.rows_for(query, wanted))
         if "unread" in found.values():
@@ -235,7 +235,7 @@ class Index:
 
     def with_any_label(self, kind: str, limit: int = -1) -> list[str]:
         query = "select id from labels join captures using (row) where label between ? and ? limit ?"
-        column = self.so_far if kind in ("branch", "waiting") else self.column
+        column = self.column if kind in _UNSKETCHED else self.so_far
         return sorted(set(column(query, label(kind, ""), label(kind, "") + b"\xff", limit)))
 
     def last_commits(self) -> set[str]:
@@ -283,7 +283,9 @@ class Index:
         ).fetchall()
         for name, _ in lookups:
             self.db.execute(f"drop index {name}")
-        # It hides the real one meanwhile.
+        # Rows are only appended meanwhile, so a small cache does.
+        self.db.execute("pragma cache_size = -2000")
+        # It hides the real table.
         self.db.execute("create temp table labels (label, row)")
         yield
         self.db.execute("insert into main.labels select * from temp.labels order by label, row")
