@@ -92,9 +92,11 @@ class _Adoption:
         record = theirs.commit_with({**dict.fromkeys(self._left_out), **theirs.format_file()}, "", alone=True)
         store.objects.close()
         notes = Notes(store.objects, store.tips()[1]).commit_with(self._lines)
-        store.objects.flush()
         # If we are killed between the two refs, the next command makes the notes.
         intent = Transaction("merge", "", store.repo.git_dir, "", record=record, noted=list(self._lines))
+        # Writing the pack takes as much memory again.
+        self._lines.clear()
+        store.objects.flush()
         intent.save(store.pending_path)
         store.move_tips(record, notes, "knowledge: merge")
         os.remove(store.pending_path)
