@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -149,8 +150,7 @@ class Repository:
 
     def resolve(self, revision: str) -> str | None:
         """The full id of a commit, or None."""
-        is_plain = revision in ("HEAD", "ORIG_HEAD") or (len(revision) in (40, 64) and revision.isalnum())
-        if is_plain and self._reader.running:
+        if self._reader.running and re.fullmatch(r"HEAD|ORIG_HEAD|[0-9a-f]{7,64}\^?", revision):
             found = self.read(f"{revision}^{{commit}}")
             return found.id if found else None
         return self.git.attempt("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from git_knowledge.capture.merges.naming import origin_of
-from git_knowledge.git.graph import Node, walk
+from git_knowledge.git.graph import Node, nodes, walk
 from git_knowledge.git.repository import Repository
 from git_knowledge.session.session import Session
 from git_knowledge.store.changeset import Changeset
@@ -28,21 +28,28 @@ _DEEPEST = 8
 def find_reverts(repo: Repository, revisions: Sequence[str]) -> Reverts:
     """Oldest first."""
     found = walk(repo, revisions, "--reverse", "--topo-order", "-F", f"--grep={_PHRASE}", "--grep=Reverts ")
-    return {node.id: dict(effect) for node in found if (effect := _effect(repo, node))}
+    # A long history has thousands, and most name one ordinary commit. One process reads all of those.
+    named = {name for node in found for name, _ in _REVERTS.findall(node.message) if len(name) in (40, 64)}
+    plain = {node.id: node for node in nodes(repo, repo.present(named)).values() if len(node.parents) < 2}
+    return {node.id: dict(effect) for node in found if (effect := _effect(repo, node, plain))}
 
 
-def _effect(repo: Repository, revert: Node, depth: int = 0) -> Counter[str]:
+def _effect(repo: Repository, revert: Node, plain: Mapping[str, Node], depth: int = 0) -> Counter[str]:
     effect: Counter[str] = Counter()
     for commit, mainline in _targets(repo, revert) if depth < _DEEPEST else ():
         if not repo.present([commit]):
             effect[commit] += 1
             continue
-        # Reverting a merge takes out all that it brought in.
-        before = repo.resolve(mainline or f"{commit}^")
-        for node in walk(repo, [commit, f"^{before}"]) if before else walk(repo, [commit], "--no-walk"):
+        for node in [plain[commit]] if commit in plain and not mainline else _brought_in(repo, commit, mainline):
             effect[node.id] += 1
-            effect.subtract(_effect(repo, node, depth + 1))
+            effect.subtract(_effect(repo, node, plain, depth + 1))
     return effect
+
+
+def _brought_in(repo: Repository, commit: str, mainline: str) -> list[Node]:
+    """Reverting a merge takes out all that it brought in."""
+    before = repo.resolve(mainline or f"{commit}^")
+    return walk(repo, [commit, f"^{before}"]) if before else walk(repo, [commit], "--no-walk")
 
 
 def _targets(repo: Repository, revert: Node) -> Iterator[tuple[str, str]]:
