@@ -68,6 +68,7 @@ _UNSKETCHED = ("tag",)
 # The statuses that an unread capture may turn out to have: see sketch.py.
 _OF_UNREAD = ("staged", "approved", "rejected")
 _STATES_AT_ONCE = 1_000
+_FOLDED_AT_ONCE = 10_000
 # Each search may start a git process to fold what it finds, so after this many it is quicker to fold everything.
 _MOST_LAZY_SEARCHES = 100
 
@@ -168,17 +169,15 @@ class Index:
     def read(self, ids: Collection[str]) -> bool:
         """Folds those of the captures that are unread, and says whether there were any."""
         query = "select id, version from captures where +status = 'unread' and id in ({})"
-        if not (self._has_unread() and any(self.rows_for(query, ids))):
-            return False
-        with self.writing():
-            self.put(self._fold(sorted(self.rows_for(query, set(ids)))))
-        return True
+        unread = sorted({capture_id for capture_id, _ in self.rows_for(query, ids)}) if self._has_unread() else []
+        # A hook may be ended for taking too long, and the next one should find part of the work done.
+        for start in range(0, len(unread), _FOLDED_AT_ONCE):
+            with self.writing():
+                self.put(self._fold(sorted(self.rows_for(query, unread[start : start + _FOLDED_AT_ONCE]))))
+        return bool(unread)
 
     def read_all(self) -> None:
-        query = "select id, version from captures where +status = 'unread' order by row"
-        if self._has_unread():
-            with self.writing():
-                self.put(self._fold(self.db.execute(query).fetchall()))
+        self.read(self.so_far("select id from captures where status = 'unread'"))
 
     def _has_unread(self) -> bool:
         return bool(self.so_far("select 1 from captures where status = 'unread' limit 1"))

@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from unittest import mock
 
 import pytest
 
@@ -183,3 +184,19 @@ def test_what_was_never_folded_is_still_restored_after_the_record_is_lost(works)
     works.run("doctor", "--repair", status=None)
     restored = works.git("diff-tree", "-r", "--name-only", tree, "refs/knowledge/main").split()
     assert not [path for path in restored if path.endswith(".event") or key(9) in path]
+
+
+def test_what_was_folded_before_an_interruption_stays_folded(works, monkeypatch):
+    monkeypatch.setattr("git_knowledge.store.index._FOLDED_AT_ONCE", 10)
+    with open_session(works.path) as session:
+        index = session.store.index
+        before, put = unread(works), index.put
+
+        def put_once(states):
+            monkeypatch.setattr(index, "put", mock.Mock(side_effect=KeyboardInterrupt))
+            put(states)
+
+        monkeypatch.setattr(index, "put", put_once)
+        with pytest.raises(KeyboardInterrupt):
+            index.read_all()
+    assert unread(works) == before - 10
