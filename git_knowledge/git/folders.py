@@ -1,4 +1,4 @@
-"""Reads the files of many small trees in a stream, which is several times faster than asking for each object."""
+"""Reads the files of many small trees in bulk, which is several times faster than asking for each object."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from git_knowledge.errors import KnowledgeError
 from git_knowledge.git.process import FRUGAL, decode, encode
 from git_knowledge.git.repository import Repository
 
-# Up to this many objects are asked of the running reader. A stream takes a process of its own.
+# Up to this many objects are asked of the running reader. More take a process of their own.
 _FEW = 100
 _TREES_AT_ONCE = 5_000
 
@@ -48,7 +48,7 @@ def _contents(repo: Repository, ids: Sequence[str]) -> Iterator[bytes]:
             yield found.content
         return
     command = (*FRUGAL, "cat-file", "--batch=%(objectsize)", "--buffer")
-    with repo.git.stream(*command, stdin="\n".join([*ids, ""]).encode()) as output:
+    with repo.git.spooled(*command, stdin="\n".join([*ids, ""]).encode()) as output:
         for object_id in ids:
             if not (size := output.readline()[:-1]).isdigit():
                 raise missing(object_id)

@@ -84,6 +84,7 @@ class Git:
         self,
         *args: str,
         stdin: int | IO[bytes] = subprocess.DEVNULL,
+        stdout: int | IO[bytes] = subprocess.PIPE,
         stderr: int | IO[bytes] = subprocess.PIPE,
         env: Mapping[str, str] | None = None,
         new_session: bool = False,
@@ -98,7 +99,7 @@ class Git:
                 cwd=self.folder,
                 env=environment,
                 stdin=stdin,
-                stdout=subprocess.PIPE,
+                stdout=stdout,
                 stderr=stderr,
                 start_new_session=new_session,
             )
@@ -134,6 +135,19 @@ class Git:
             return self.text(*args)
         except GitError:
             return None
+
+    @contextmanager
+    def spooled(self, *args: str, stdin: bytes) -> Iterator[IO[bytes]]:
+        """The whole output of a command, in a nameless file. Through a pipe, each small write would wake us."""
+        import tempfile
+
+        with tempfile.TemporaryFile() as output:
+            with self.start(*args, stdin=subprocess.PIPE, stdout=output) as process:
+                _, errors = process.communicate(stdin)
+            if process.returncode:
+                raise GitError(_name(args), process.returncode, errors)
+            output.seek(0)
+            yield output
 
     @contextmanager
     def stream(self, *args: str, stdin: bytes = b"") -> Iterator[IO[bytes]]:

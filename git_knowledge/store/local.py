@@ -100,9 +100,9 @@ class LocalCopy:
         return row[0] if row else None
 
     def note(self, topic: str, facts: Mapping[str, str]) -> None:
-        # Many go in much faster when they are in order.
-        rows = ((topic, name, facts[name]) for name in sorted(facts))
-        self._db.executemany("insert or replace into facts values (?, ?, ?)", rows)
+        self._db.executemany(
+            "insert or replace into facts values (?, ?, ?)", [(topic, *fact) for fact in facts.items()]
+        )
 
     def drop_facts(self, topic: str, names: Collection[str]) -> None:
         self._db.executemany("delete from facts where topic = ? and name = ?", [(topic, name) for name in names])
