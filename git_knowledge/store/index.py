@@ -11,7 +11,8 @@ import os
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count, islice
+from functools import partial
+from itertools import chain, count, islice
 from typing import Any
 
 from git_knowledge.git.process import encode
@@ -62,7 +63,7 @@ FOLLOWED_TABLES = ("standing", "not_applying", "followed", "places")
 _CAPTURE_TABLES = ("captures", "states", "labels", "cited", "unfollowed", "unsearched", *FOLLOWED_TABLES)
 SHOWN = f"status in {VISIBLE}"
 # Below SQLite's oldest limit on the parameters of one statement.
-_BATCH = 500
+_BATCH, _ROWS_AT_ONCE = 500, 100
 # The labels that an unread capture lacks until it is folded. It has its keys, commits and paths, and gets no others.
 _UNSKETCHED = ("tag",)
 # The statuses that an unread capture may turn out to have: see sketch.py.
@@ -295,13 +296,13 @@ class Index:
     def put_sketches(self, sketches: Sequence[Sketch]) -> None:
         """Adds captures that the index does not have."""
         rows = list(enumerate(sketches, self._next_row()))
-        write = self.db.executemany
-        unread = [(row, item.id, item.tree, item.last_commits) for row, item in rows]
-        write("insert into captures (row, id, status, version, last_commits) values (?, ?, 'unread', ?, ?)", unread)
-        write("insert into labels values (?, ?)", [(name, row) for row, item in rows for name in item.labels])
-        write("insert into cited values (?, ?)", [(row, b"\0".join(item.cited)) for row, item in rows])
-        write("insert into unfollowed (row) values (?)", [(row,) for row, _ in rows])
-        write("insert into unsearched values (?, ?, ?, ?, ?)", [(row, *item.texts) for row, item in rows])
+        insert = partial(insert_rows, self.db)
+        unread = [(row, item.id, "unread", item.tree, item.last_commits) for row, item in rows]
+        insert("into captures (row, id, status, version, last_commits)", unread)
+        insert("into labels", [(name, row) for row, item in rows for name in item.labels])
+        insert("into cited", [(row, b"\0".join(item.cited)) for row, item in rows])
+        insert("into unfollowed (row)", [(row,) for row, _ in rows])
+        insert("into unsearched", [(row, *item.texts) for row, item in rows])
 
     def _next_row(self) -> int:
         return int(self.so_far("select coalesce(max(row), 0) + 1 from captures")[0])
@@ -359,6 +360,14 @@ class Index:
                 self.db.execute("delete from cache where topic = ? and revision != ?", (topic, revision))
                 rows = [(topic, revision, name, value) for name, value in values.items()]
                 self.db.executemany("insert or replace into cache values (?, ?, ?, ?)", rows)
+
+
+def insert_rows(db: sqlite3.Connection, target: str, rows: Iterable[Sequence[object]]) -> None:
+    """Puts many rows in each statement, which takes half the time of `executemany`."""
+    remaining = iter(rows)
+    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+        values = ",".join([f"({','.join('?' * len(batch[0]))})"] * len(batch))
+        db.execute(f"insert {target} values {values}", list(chain.from_iterable(batch)))
 
 
 def scratch_database() -> sqlite3.Connection:

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from git_knowledge.errors import KnowledgeError
-from git_knowledge.store.index import scratch_database
+from git_knowledge.store.index import insert_rows, scratch_database
 
 _SCHEMA = """
 create table if not exists files (subject text, name text, content blob, primary key (subject, name));
@@ -70,7 +70,7 @@ class LocalCopy:
 
     def add(self, files: Iterable[tuple[str, str, bytes]]) -> None:
         """Each file is given as its capture or cycle, its name and its content."""
-        self._db.executemany("insert or ignore into files values (?, ?, ?)", files)
+        insert_rows(self._db, "or ignore into files", files)
 
     def drop(self, subject: str, names: Iterable[str]) -> None:
         self._db.executemany("delete from files where subject = ? and name = ?", [(subject, name) for name in names])
@@ -90,7 +90,7 @@ class LocalCopy:
     def add_own(self, events: Iterable[tuple[str, str, str]]) -> None:
         """Marks events as made in this clone. Each is given as its capture, its name and its branch."""
         rows = ((subject, event, os.fsencode(branch)) for subject, event, branch in events)
-        self._db.executemany("insert or replace into own values (?, ?, ?)", rows)
+        insert_rows(self._db, "or replace into own", rows)
 
     def facts(self, topic: str) -> dict[str, str]:
         return dict(self._db.execute("select name, value from facts where topic = ?", (topic,)))
@@ -100,9 +100,7 @@ class LocalCopy:
         return row[0] if row else None
 
     def note(self, topic: str, facts: Mapping[str, str]) -> None:
-        self._db.executemany(
-            "insert or replace into facts values (?, ?, ?)", [(topic, *fact) for fact in facts.items()]
-        )
+        insert_rows(self._db, "or replace into facts", ((topic, *fact) for fact in facts.items()))
 
     def drop_facts(self, topic: str, names: Collection[str]) -> None:
         self._db.executemany("delete from facts where topic = ? and name = ?", [(topic, name) for name in names])
