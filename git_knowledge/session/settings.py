@@ -30,6 +30,8 @@ class Setting(Generic[Value]):
     personal: bool = field(default=False, kw_only=True)
     #: Set this if leaving it unset means something else than setting it to its default.
     unset_differs: bool = field(default=False, kw_only=True)
+    #: For a list, the only items that it may have.
+    choices: tuple[str, ...] = field(default=(), kw_only=True)
 
 
 def parse_setting(setting: Setting[Value], raw: object, where: str) -> Value:
@@ -51,6 +53,10 @@ def parse_setting(setting: Setting[Value], raw: object, where: str) -> Value:
         raise KnowledgeError(
             f"{where}: {setting.key} must be {_EXPECTED[kind]}, not {raw!r}",
             "`git knowledge config` lists the settings",
+        )
+    if setting.choices and isinstance(value, tuple) and (unknown := sorted(set(value) - set(setting.choices))):
+        raise KnowledgeError(
+            f"{where}: {setting.key} cannot be {unknown[0]}", f"choose from {', '.join(setting.choices)}"
         )
     parsed: Value = value
     return parsed

@@ -12,7 +12,10 @@ AGENTS_FILE = "AGENTS.md"
 BEGIN, END = "<!-- git-knowledge rules: begin -->", "<!-- git-knowledge rules: end -->"
 _NONE: tuple[str, ...] = ()
 AGENTS = Setting(
-    "rules.agents", _NONE, "Agents to write rules for though they have no folder yet: claude, cursor, copilot, codex"
+    "rules.agents",
+    _NONE,
+    "Agents to write rules for though they have no folder yet: claude, cursor, copilot, codex",
+    choices=("claude", "cursor", "copilot", "codex"),
 )
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from git_knowledge.api import Edit, Entry, Files, Filter, KnowledgeError, Project, count, is_generated, marked_ids
-from git_knowledge_rules.clients import AGENTS, CLIENTS, CODEX, Client, seen, served
+from git_knowledge_rules.clients import CODEX, Client, seen, served
 from git_knowledge_rules.lines import Rule, rule_for
 from git_knowledge_rules.places import area, has_rule
 from git_knowledge_rules.reading import is_conflicted, paths_of, read_file
@@ -15,9 +15,6 @@ from git_knowledge_rules.rule_file import RuleFile
 
 def plan(project: Project, files: Files, entries: Sequence[Entry]) -> list[Edit]:
     """An agent whose files cannot be used is passed over with a warning, so that the others get their rules."""
-    names = [client.name for client in CLIENTS]
-    if unknown := [name for name in project.setting(AGENTS) if name not in names]:
-        raise KnowledgeError(f"{AGENTS.key} names an unknown agent, {unknown[0]}", f"there are: {', '.join(names)}")
     disputed = {capture.id for capture in project.captures(Filter(statuses=("disputed",), applying=True))}
     # Where there is not room for all, what holds everywhere comes first.
     entries = sorted(entries, key=lambda entry: bool(rule_for(entry.capture).places))

@@ -304,3 +304,8 @@ def test_config_says_how_earlier_approvals_reach_a_new_output(repo):
     repo.run("apply", "--yes")
     assert RULE in repo.read("AGENTS.md")
     assert "--to memory" in repo.run("config", "outputs", "dex,rules,memory").err
+
+
+def test_config_refuses_an_agent_that_has_no_rule_files(repo):
+    assert "choose from claude, cursor" in repo.run("config", "rules.agents", "claude-code", status=1).err
+    assert not repo.git("status", "--porcelain")
