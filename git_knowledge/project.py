@@ -177,9 +177,9 @@ class Project:
 
     # Reading knowledge
 
-    def capture(self, name: str, *, for_agents: bool = False) -> Capture:
-        """Returns the capture with this id, or this unique prefix of one. `for_agents` is as in `Filter`."""
-        catalog = self._session.catalog
+    def capture(self, name: str, *, for_agents: bool = False, revision: str | None = None) -> Capture:
+        """Returns the capture with this id or unique prefix, at HEAD or a revision. `for_agents` is as in `Filter`."""
+        catalog = self._session.catalog_at(revision)
         return (catalog.for_agents if for_agents else catalog).get(name)
 
     def captures(self, wanted: Filter | None = None, *, limit: int | None = None) -> list[Capture]:

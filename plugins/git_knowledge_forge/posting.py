@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from git_knowledge.api import Report
+from git_knowledge.api import Capture, Report
 from git_knowledge_forge.forges import Forge
 from git_knowledge_forge.receipt import Receipt, our_reports
 
@@ -24,7 +24,7 @@ def post_report(forge: Forge, number: int, report: Report, *, invite: bool, reje
         return "none"
     latest = comments[-1].id if comments else 0
     receipt = Receipt.parse(ours[0].body) if ours else Receipt(read=latest)
-    captures = [*(item.capture for item in report.disturbs), *report.teaches]
+    captures = [*(item.capture for item in report.disturbs), *_new_wordings(report), *report.teaches]
     header = _invitation(report) if invite else ""
     footer = _rejections([capture for capture in receipt.shown if capture in rejected]) if invite else ""
     room = BODY_LIMIT - len(f"{receipt.showing(captures, latest).line()}\n\n{header}{footer}")
@@ -43,8 +43,12 @@ def post_report(forge: Forge, number: int, report: Report, *, invite: bool, reje
     return "updated"
 
 
+def _new_wordings(report: Report) -> list[Capture]:
+    return [item.capture for item in report.revises if item.change == "reworded" and item.capture.status == "staged"]
+
+
 def _invitation(report: Report) -> str:
-    if not report.disturbs and all(capture.status == "approved" for capture in report.teaches):
+    if not report.disturbs and all(item.status == "approved" for item in (*_new_wordings(report), *report.teaches)):
         return ""
     return f"{_INVITATION}{_DISTURBED if report.disturbs else ''}\n\n"
 

@@ -100,7 +100,7 @@ class _Judge:
             self._project.extract(self._project.range_source(*self._revisions))
             self._extracted = True
         try:
-            capture = self._project.capture(ids[0])
+            capture = self._project.capture(ids[0], revision=self._tip)
         except KnowledgeError:
             raise _NotRecorded("it is no longer on the branch or in the record") from None
         if not self._receipt.saw(comment, capture):

@@ -124,3 +124,22 @@ def test_approving_what_a_branch_disturbs_reconfirms_it_there(repo, origin, gith
     repo.commit("Batch (#1)")
     repo.run("pull")
     assert [item["citation"] for item in repo.json("verify")["captures"]] == ["intact"]
+
+
+@pytest.mark.parametrize("verdict", ["approve", "reject"])
+def test_a_branchs_rewording_is_judged_in_its_pull_request(repo, origin, github, verdict):
+    reworded = "Always put the manifest first, since the sweeper runs every minute."
+    capture = repo.add(MANIFEST)
+    repo.run("approve", capture, "--no-write")
+    repo.git("switch", "--quiet", "--create", "uploads")
+    repo.commit("Sweep more often", {"sweep.py": "EVERY = 60\n"})
+    repo.run("edit", capture, "--statement", reworded)
+    repo.git("push", "--quiet", "origin", "main", "uploads")
+    repo.git("switch", "--quiet", "main")
+    repo.run("report", "--post", *github.flags, "--pr", "1", "main..uploads")
+
+    github.say("writer", f"/knowledge {verdict} {capture}")
+    assert review(repo, github) == [""]
+    for branch, statement in (("main", MANIFEST), ("uploads", reworded if verdict == "approve" else MANIFEST)):
+        repo.git("switch", "--quiet", branch)
+        assert [(item["status"], item["statement"]) for item in repo.captures()] == [("approved", statement)]
