@@ -148,6 +148,19 @@ def test_a_pull_says_when_there_is_something_to_write(origin, ready, pull, commi
     assert ours(ready.spawn("git", *pull)) == []
 
 
+def test_a_branch_is_not_told_to_write_what_the_default_branch_has(origin, ready):
+    ready.git("switch", "-qc", "topic")
+    ready.git("push", "-qu", "origin", "topic")
+    other = origin.clone("other")
+    other.run("approve", other.add(MANIFEST), "--yes")
+    other.commit()
+    other.git("switch", "-q", "topic")
+    other.commit("More", {"more.py": "1\n"})
+    other.git("push", "--all")
+    other.run("push")
+    assert ours(ready.spawn("git", "pull")) == []
+
+
 @pytest.mark.parametrize("branch", ["open", "merged and deleted"])
 def test_a_pull_leaves_the_writing_to_a_team_that_does_it_by_pull_request(origin, ready, branch):
     other = origin.clone("other")

@@ -8,6 +8,7 @@ from functools import cached_property
 from git_knowledge.git.contents import lines_holding
 from git_knowledge.git.ranges import list_commits
 from git_knowledge.model.captures import Capture
+from git_knowledge.session.default_branch import trunk
 from git_knowledge.session.session import Session
 from git_knowledge.sharing.sync.catch_up import catch_up
 from git_knowledge.store.record import Record
@@ -117,5 +118,9 @@ def _to_write(session: Session, captures: Sequence[Capture]) -> int:
 
     if team_writes_by_branch(session):
         return 0
+    if (main := trunk(session)) and not session.repo.ancestors([main], [session.head or main]):
+        # This branch will get by a merge what is written there.
+        versions = {state.version: key for key, state in session.store.index.states(unmarked).items()}
+        unmarked -= {versions[name] for name in session.catalog_at(main).viewpoint.tree.written(list(versions))}
     entries = survey(session, session.files()).entries.values()
     return len(unmarked & {entry.capture.id for planned in entries for entry in planned if not entry.holding})
