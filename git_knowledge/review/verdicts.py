@@ -151,14 +151,13 @@ def _following_statement(old: Capture, new: Wording) -> Wording:
 def drop_leftover_tags(session: Session, ids: Collection[str]) -> None:
     """Rewords captures whose unpublished edit, made by the first release, kept tags from the words that it took out."""
     store = session.store
-    edited = [state for state in store.index.states(ids).values() if len(state.wordings) > 1 and not state.private]
-    records = published_records(store) if edited else []
-    for state in edited:
-        had = {name.partition(".")[0] for record in records for name in record.nodes_in(record.folder(state.id))}
+    for state in store.index.states(ids).values():
         edits = [item for item in state.verdicts if item.type == "edit" and item.subject == state.wording]
-        if state.status not in ("staged", "approved") or not edits or state.wording in had:
+        if state.private or not edits or store.local.fact(INHERITED, edits[-1].event) is None:
             continue
-        if store.local.fact(INHERITED, edits[-1].event) is None:
+        records = published_records(store)
+        had = {name.partition(".")[0] for record in records for name in record.nodes_in(record.folder(state.id))}
+        if state.status not in ("staged", "approved") or state.wording in had:
             continue
         now = as_wording(state.wordings[state.wording])
         earlier = (as_wording(wording).statement for name, wording in state.wordings.items() if name not in had)
