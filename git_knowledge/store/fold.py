@@ -152,5 +152,9 @@ def _add_citations(state: State, standing: Events, texts: Mapping[str, Json], ow
             state.patches[event["commit"]] = sorted({*state.patches.get(event["commit"], ()), *event["patches"]})
             if base:
                 state.bases[event["commit"]] = base
+    for place, anchor in enumerate(state.anchors):
+        # Once its branch has a commit, that tells the branch from a namesake which starts at the same base.
+        if anchor.base and (linked := state.with_rewrites([anchor.event])[1:]):
+            state.anchors[place] = anchor._replace(base=linked[0].commit)
     if not any(anchor.rests_on_commit for anchor in state.anchors):
         state.flags = [flag for flag in state.flags if flag.cause != "reverted"]

@@ -26,6 +26,9 @@ class Tree(Protocol):
     def written(self, versions: Sequence[str], *, trusted: bool = False) -> Mapping[str, Written]:
         """What the files say, by `State.version`. With `trusted`, in the commit whose files agents go by."""
 
+    def uncommitted(self, capture_id: str) -> Written | None:
+        """What the working tree's files say."""
+
     def gained_lines(self, state: State, anchors: Sequence[Anchor]) -> bool:
         """Whether it has lines that the anchors cite, and did not have them before their branch began."""
 
@@ -135,7 +138,11 @@ class Revision(Viewpoint):
         return False
 
     def _written(self, state: State) -> list[Written]:
-        trees = [self.tree, *(self._arriving or ())[1:]] if state.was_approved else []
+        if not state.was_approved:
+            return []
+        if self._arriving and (resolved := self.tree.uncommitted(state.id)) and resolved.wordings:
+            return [resolved]
+        trees = [self.tree, *(self._arriving or ())[1:]]
         return [written for tree in trees for written in tree.written([state.version]).values()]
 
     def _has_cited(self, state: State, anchors: Sequence[Anchor]) -> bool:

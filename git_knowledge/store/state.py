@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from git_knowledge.model.captures import LINES, Evidence, Wording
-from git_knowledge.store.verdicts import Verdict, decide
+from git_knowledge.store.verdicts import Verdict, decide, latest, of_type
 from git_knowledge.text.plain import clean, one_line
 
 Json = dict[str, Any]
@@ -147,7 +147,12 @@ class State:
 
     @property
     def differs_by_branch(self) -> bool:
-        return bool(self.withdrawals) or any(anchor.type == "edit" or anchor.wording for anchor in self.anchors)
+        are_rivals = len(self.wordings) > 2 and len(latest(of_type(self.verdicts, "edit"))) > 1
+        return (
+            are_rivals
+            or bool(self.withdrawals)
+            or any(anchor.type == "edit" or anchor.wording for anchor in self.anchors)
+        )
 
     def mentioned_commits(self) -> set[str]:
         """Every commit whose ancestry decides how the capture looks."""

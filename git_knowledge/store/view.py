@@ -64,8 +64,8 @@ def as_of(state: State, viewpoint: Viewpoint) -> State:
 
     edits = of_type(verdicts, "edit")
     here = [edit for edit in edits if edit.event not in elsewhere or was_written(state, edit, viewpoint)]
-    # A branch keeps the wording that it wrote, until a merge brings it the one that was written meanwhile.
-    if own := [edit for edit in latest(here) if edit.event in tied and was_written(state, edit, viewpoint)]:
+    # Of wordings that were given at once, the files keep theirs. So whoever resolves their conflict decides.
+    if own := [edit for edit in latest(here) if was_written(state, edit, viewpoint)]:
         here = [
             edit for edit in here if edit.event in own[-1].after or viewpoint.has_written(state, edit.subject or "")
         ]

@@ -23,6 +23,7 @@ class CommitTree:
         self._session, self._repo = session, session.repo
         self._commit, self._topic = commit, topic
         self._known: dict[str, str] = {}
+        self._uncommitted: dict[str, Written] | None = None
         self._reading = False
 
     @cached_property
@@ -86,6 +87,16 @@ class CommitTree:
         self._known |= answers
         if complete:
             index.remember(self._topic, self._stamp, answers)
+
+    def uncommitted(self, capture_id: str) -> Written | None:
+        if self._uncommitted is None:
+            from git_knowledge.tracking.written import read_written
+
+            # As in `written`, a plugin may ask again meanwhile.
+            self._uncommitted, index = {}, self._session.store.index
+            states = index.each_state(index.column("select id from captures where approved"))
+            self._uncommitted = read_written(self._session, self._session.files(), states)[0]
+        return self._uncommitted.get(capture_id)
 
     def gained_lines(self, state: State, anchors: Sequence[Anchor]) -> bool:
         from git_knowledge.tracking.citations.gained import gained_lines

@@ -50,7 +50,10 @@ def _holdings(files: Files) -> Iterator[tuple[bool, Holding | Skip]]:
     for client in CLIENTS:
         try:
             for path in paths_of(client, files):
+                is_open = is_conflicted(path, files.read(path) or "")
                 for rule, lines in read_file(client, files, path).numbered():
-                    yield rule.by_hand, Holding(statement=rule.statement, path=path, lines=lines, capture=rule.capture)
+                    # A file that is still in conflict has chosen no wording.
+                    statement = "" if is_open and not rule.by_hand else rule.statement
+                    yield rule.by_hand, Holding(statement=statement, path=path, lines=lines, capture=rule.capture)
         except KnowledgeError as error:
             yield False, Skip(reason="unreadable", detail=str(error), source=client.home)
