@@ -145,6 +145,12 @@ class Repository:
         signs = {"rebase-merge": "REBASE_HEAD", "rebase-apply": "REBASE_HEAD", "MERGE_HEAD": "MERGE_HEAD"}
         return next((name for sign, name in signs.items() if os.path.exists(os.path.join(self.git_dir, sign))), None)
 
+    def last_fetch(self) -> int:
+        """When this worktree last fetched, in nanoseconds, or 0."""
+        with suppress(OSError):
+            return os.stat(os.path.join(self.git_dir, "FETCH_HEAD")).st_mtime_ns
+        return 0
+
     def branch(self) -> str | None:
         return self.git.attempt("symbolic-ref", "--quiet", "--short", "HEAD")
 

@@ -19,7 +19,7 @@ WORDING = "Keep {topic} below mark{number}x, because {topic} jams past mark{numb
 ABOUT_A_RULE = ("reword", "change", "confirm", "adjust", "move", "retire", "replace", "touch")
 OF_A_PERSON = {
     **dict.fromkeys(ABOUT_A_RULE, ("0", "1", "2")),
-    **dict.fromkeys(("add", "teach", "amend", "fold", "push", "pull", "abandon"), ("",)),
+    **dict.fromkeys(("add", "teach", "amend", "fold", "push", "pull", "abandon", "restart"), ("",)),
     "switch": ("a", "b", "main"),
     "rebase": ("mine", "theirs"),
     "update": ("mine", "theirs"),
@@ -155,12 +155,21 @@ class Person:
             self.git("branch", name)
         self.git("switch", "-q", name)
 
+    def restart(self):
+        """Begins a branch again from what the remote has, which runs no hook of ours."""
+        if self.branch != "main":
+            self.git("fetch", "-q")
+            self.git("switch", "-q", "--no-track", "-C", self.branch, "origin/main")
+
     def pull(self):
         self.git(*(("pull", "-q") if self.branch == "main" else ("fetch", "-q")))
 
     def push(self):
-        if self.branch == "main" or self.has_work:
-            self.git("push", "-q", *["--force"] * (self.branch != "main"), "origin", self.branch)
+        if self.branch == "main":
+            self.pull()
+            self.git("push", "-q")
+        elif self.has_work:
+            self.git("push", "-q", "--force", "origin", self.branch)
 
     def amend(self):
         if self.has_work:
@@ -227,7 +236,8 @@ class Person:
         behind = self.behind()
         live = {topic: rule for topic, rule in ledger.items() if "retired" not in rule}
         sound = {topic for topic in live if self.is_confirmed(topic)}
-        told = self.repo.run("context", "lib", "--budget", "9000").out
+        said = self.repo.run("context", "lib", "--budget", "9000").out.splitlines()
+        told = "\n".join(line for line in said if "[reverted; check]" not in line)
         listed = {item["id"]: item for item in self.repo.captures("--status", "all")}
         verified = {item["id"]: item["citation"] for item in self.repo.json("verify", status=None)["captures"]}
         for topic in sorted(ids.keys() - behind):

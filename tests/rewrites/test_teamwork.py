@@ -21,6 +21,8 @@ HISTORIES = {
     "whoever resolves two rewordings decides": "ann switch a; ann reword 0; bob reword 0; ann rebase theirs; "
     "bob switch a; bob reword 0; ann reword 0; ann land merge; bob update mine",
     "a namesake does not take up what was abandoned": "ann switch a; ann reword 0; ann abandon; ann switch a",
+    "a fetch is enough to bring a revert": "bob switch a; bob replace 0; bob land squash; ann switch a; "
+    "bob revert merge; ann restart",
     "a push does not bring back old places": "ann switch a; ann move 1",
     "main stays stale until the new wording lands": "ann change 0; ann switch a; ann reword 0; ann push",
     "a squash by hand keeps all on its branch, and publishes it": "ann switch a; ann add; ann adjust 0; ann reword 0; "

@@ -27,8 +27,14 @@ def catch_up(session: Session) -> None:
         from git_knowledge.tracking.rewrites.following import follow_first_commits
 
         follow_first_commits(session)
-    if session.repo.stopped_at and session.command != "hook":
-        # The hooks wait for its end, but the files already have what was squashed on the default branch.
+    # No hook runs in a stopped rebase or merge, nor when a branch starts from what was fetched, or is reset to it.
+    # Yet the files then have what was squashed or reverted on the default branch.
+    if session.command != "hook" and (session.repo.stopped_at or _has_fetched_since_search(session)):
         from git_knowledge.tracking.rewrites.search import follow_rewrites
 
-        follow_rewrites(session, with_head=False)
+        follow_rewrites(session, with_head=not session.repo.stopped_at)
+
+
+def _has_fetched_since_search(session: Session) -> bool:
+    searched = session.store.index.meta("searched after fetch")
+    return searched is not None and not session.store.read_only and session.repo.last_fetch() > int(searched)

@@ -54,6 +54,9 @@ def follow_rewrites(session: Session, *, with_head: bool = True) -> Relinked:
     record = index.meta("record")
     if record is None:
         return Relinked([], [])
+    if (fetched := repo.last_fetch()) > int(index.meta("searched after fetch") or -1):
+        with index.writing():
+            index.set_meta("searched after fetch", str(fetched))
     refs = main_branch(session)[1]
     tips = sorted({*refs.values(), *filter(None, [session.head] * with_head)})
     last = _Searched(**json.loads(index.meta("rewrites") or "{}"))
