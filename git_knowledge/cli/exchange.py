@@ -15,6 +15,7 @@ from git_knowledge.sharing.githooks.news import Arrivals, take_arrivals
 from git_knowledge.sharing.sync.pull import pull
 from git_knowledge.sharing.sync.push import push
 from git_knowledge.text.plain import count
+from git_knowledge.tracking.rewrites.search import in_doubt
 
 
 def add_remote(parser: ArgumentParser) -> None:
@@ -34,8 +35,8 @@ def pull_and_tell(session: Session, args: Namespace) -> dict[str, Any]:
         show_outcome(session.console, pulled.proposed)
     if pulled.relinked:
         session.console.out(f"Followed {count(len(pulled.relinked), 'capture')} to squashed or rebased commits.")
-    if pulled.flagged:
-        session.console.out(f"Reverted, and flagged for review: {' '.join(pulled.flagged)}")
+    if reverted := in_doubt(session, pulled.flagged):
+        session.console.out(f"Reverted, and flagged for review: {' '.join(reverted)}")
     return pulled.to_json()
 
 

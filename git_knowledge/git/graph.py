@@ -50,6 +50,11 @@ def walk(repo: Repository, revisions: Iterable[str], *options: str) -> list[Node
     ]
 
 
+def reverts_in(repo: Repository, revisions: Iterable[str], *options: str) -> list[Node]:
+    """The commits whose messages may say that they revert another."""
+    return walk(repo, revisions, *options, "-F", "--grep=This reverts commit", "--grep=Reverts ")
+
+
 def nodes(repo: Repository, commits: Iterable[str]) -> dict[str, Node]:
     """Reads just these commits, which must be present."""
     wanted = list(commits)

@@ -142,7 +142,13 @@ class Repository:
     @property
     def stopped_at(self) -> str | None:
         """The name of the commit that an unfinished rebase or merge is bringing in."""
-        signs = {"rebase-merge": "REBASE_HEAD", "rebase-apply": "REBASE_HEAD", "MERGE_HEAD": "MERGE_HEAD"}
+        return {"rebase": "REBASE_HEAD", "merge": "MERGE_HEAD"}.get(self.unfinished or "")
+
+    @property
+    def unfinished(self) -> str | None:
+        """The git command whose changes are in the working tree, and not yet committed."""
+        signs = {"rebase-merge": "rebase", "rebase-apply": "rebase", "MERGE_HEAD": "merge", "REVERT_HEAD": "revert"}
+        signs |= {"CHERRY_PICK_HEAD": "cherry-pick", "SQUASH_MSG": "squash"}
         return next((name for sign, name in signs.items() if os.path.exists(os.path.join(self.git_dir, sign))), None)
 
     def last_fetch(self) -> int:

@@ -17,9 +17,10 @@ from git_knowledge.session.default_branch import main_branch
 from git_knowledge.session.outputs import import_option
 from git_knowledge.session.plugins import describe
 from git_knowledge.session.session import Session
+from git_knowledge.store.branch_verdicts import as_of
 from git_knowledge.store.changeset import Changeset, Tie
 from git_knowledge.store.state import as_wording
-from git_knowledge.store.view import as_last_approved, as_of
+from git_knowledge.store.view import as_last_approved
 from git_knowledge.text.keys import statement_key
 
 

@@ -66,8 +66,10 @@ def survey(session: Session, files: Files) -> Survey:
     wanted = Filter(statuses=("approved", "stale", "superseded", "rejected"), applying=True)
     captures = session.catalog.approved.select(wanted)
     captures = sorted((item for item in captures if item.targets), key=lambda item: (item.approved_at, item.id))
+    # History does not yet say what a half-done revert, pick or squash does, so only its conflicts can be settled.
+    is_blind = isinstance(files, WorkingFiles) and session.repo.unfinished and not session.repo.stopped_at
     for name in sorted({*outputs.defaults(), *(target for item in captures for target in item.targets)}):
-        targeted = [item for item in captures if name in item.targets]
+        targeted = [item for item in captures if name in item.targets and not is_blind]
         if not outputs.can_write(name):
             continue
         try:

@@ -174,7 +174,7 @@ def plan_for(
 
 def _superseded_by(session: Session, captures: Sequence[Capture]) -> list[Capture]:
     """Finds the captures that these replace. They are retired in the same diff, or the files would say both."""
-    ids, index = {capture.id for capture in captures}, session.store.index
+    ids, index = {capture.id for capture in captures if capture.status == "approved"}, session.store.index
     states = index.states(index.labelled("successor", ids)).values()
     successors = {
         state.id: named[-1] for state in states if (named := [name for name in state.successors if name in ids])

@@ -9,14 +9,14 @@ from typing import Any
 from git_knowledge.capture.extraction.typed import tie_for_edit, tie_here
 from git_knowledge.capture.gate.wording import Scrubber, prepare_wording
 from git_knowledge.errors import KnowledgeError
-from git_knowledge.git.diffs import uncommitted_paths
 from git_knowledge.model.captures import Capture, Evidence, Wording
 from git_knowledge.session.session import Session
 from git_knowledge.store.at_home import published_records
+from git_knowledge.store.branch_verdicts import as_of
 from git_knowledge.store.changeset import Changeset, Tie
 from git_knowledge.store.local import INHERITED
 from git_knowledge.store.state import State, as_wording
-from git_knowledge.store.view import applies, as_of
+from git_knowledge.store.view import applies
 from git_knowledge.text.keys import statement_key
 from git_knowledge.text.plain import words_in
 from git_knowledge.text.prose.tags import tags_for
@@ -47,7 +47,7 @@ def on_other_branches(change: Changeset, here: State) -> set[str]:
 def reject(session: Session, captures: Sequence[Capture], *, by: str = "", revision: str | None = None) -> None:
     """Rejects captures. For an edit of an approved capture, only the new wording is rejected.
 
-    One whose lines this branch, or the `revision`, has changed still holds elsewhere, so it is retired only with that.
+    An approved one that came from another branch is retired with this branch, or the `revision`, as its files are.
     """
     ties = _retired_with(session, captures, revision)
     with session.change("reject") as change:
@@ -65,21 +65,12 @@ def reject(session: Session, captures: Sequence[Capture], *, by: str = "", revis
 
 
 def _retired_with(session: Session, captures: Sequence[Capture], revision: str | None) -> dict[str, Tie]:
-    """Ties each approved capture that came from another branch, and whose lines changed, to this branch's work."""
-    approved = [item for item in captures if item.approver and item.applies and not item.private]
-    if not approved:
-        return {}
-    from git_knowledge.tracking.citations.verify import DISTURBED, verify
-
-    edited = uncommitted_paths(session.repo.git, new=False) if session.repo.root and not revision else ()
-    disturbed = [
-        found.capture
-        for found in verify(session, approved, revision)
-        if found.citation in DISTURBED or any(item.path in edited for item in found.present())
-    ]
+    """Ties each approved capture that came from another branch to this branch's work."""
+    ids = [item.id for item in captures if item.approver and not item.private]
     ties = {
         item.id: Tie(session.repo.commit(revision)) if revision else tie_for_edit(session, item.commits)
-        for item in disturbed
+        for item in session.catalog.by_ids(ids)
+        if item.applies
     }
     return {key: tie for key, tie in ties.items() if tie.commit or tie.base}
 

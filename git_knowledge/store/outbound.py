@@ -86,11 +86,23 @@ def _tied_to_commits(
         for earlier, guessed in _rewritten_into(live, rewrite).items()
         if earlier not in barred and _goes_with(ours, earlier, rewrite, guessed, approved)
     }
+    bare |= _approved_recites(ours, {name: live[name] for name in whole}, (approved & live.keys()) - barred)
     # An approval goes only with the edit that it approves.
     edits = of_type(live, "edit")
     offered = of_type(live, "propose").keys() | (edits.keys() & (whole | bare | had))
     unknown = {event["wording"] for event in edits.values()} - {live[name]["wording"] for name in offered}
     return whole - {name for name, event in of_type(live, "approve").items() if event["wording"] in unknown}, bare
+
+
+def _approved_recites(ours: Decoded, going: Events, approved: set[str]) -> set[str]:
+    """The reconfirmations of which a copy is going. They show others that the copy's places were approved."""
+    return {
+        earlier
+        for name, event in of_type(going, "recite").items()
+        for earlier in approved.intersection(event.get("replaces", ()))
+        if ours.events[earlier]["type"] == "recite"
+        and ours.events[earlier].get("blobs", {}).keys() <= {item.get("path") for item in _cited(ours, name)}
+    }
 
 
 def _is_tied(event: Json) -> bool:

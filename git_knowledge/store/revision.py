@@ -9,10 +9,11 @@ from functools import cache
 from typing import Literal, Protocol
 
 from git_knowledge.model.captures import Evidence
+from git_knowledge.store.branch_verdicts import as_of
 from git_knowledge.store.state import VISIBLE, Anchor, Json, State, as_evidence
 from git_knowledge.store.store import Store
 from git_knowledge.store.trust import Trust, Written, as_told, needs_files
-from git_knowledge.store.view import Viewpoint, applies, as_last_approved, as_of, current_flags
+from git_knowledge.store.view import Viewpoint, applies, as_last_approved, current_flags
 
 Lens = Literal["newest", "proposed", "approved", "told"]
 
@@ -129,6 +130,9 @@ class Revision(Viewpoint):
 
     def has_written(self, state: State, wording: str) -> bool:
         return any(wording in written.wordings for written in self._written(state))
+
+    def working_tree_has(self, state: State) -> Written | None:
+        return self.tree.uncommitted(state.id)
 
     def holds(self, state: State, anchors: Sequence[Anchor]) -> bool:
         typed_here = any(self.in_force(anchor) for anchor in anchors if anchor.branch and anchor.type == "propose")

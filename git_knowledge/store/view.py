@@ -8,7 +8,7 @@ from dataclasses import replace
 from git_knowledge.model.captures import Capture, Evidence
 from git_knowledge.store.readings import Readings, quoted_words
 from git_knowledge.store.state import Anchor, Flag, Json, State, as_evidence, wording_fields
-from git_knowledge.store.verdicts import Verdict, latest, of_type
+from git_knowledge.store.trust import Written
 
 _MOST_EVIDENCE = 20
 
@@ -38,6 +38,10 @@ class Viewpoint:
         """Whether a file that we wrote holds the capture in that wording."""
         return True
 
+    def working_tree_has(self, state: State) -> Written | None:
+        """What the files of the working tree say of a capture."""
+        return None
+
     def holds(self, state: State, anchors: Sequence[Anchor]) -> bool:
         """Whether a capture none of whose commits is an ancestor belongs here all the same."""
         return True
@@ -52,62 +56,6 @@ class Viewpoint:
 
 
 EVERYWHERE = Viewpoint()
-
-
-def as_of(state: State, viewpoint: Viewpoint) -> State:
-    """The state without the edits and verdicts that belong to other branches, or that a revert here took back."""
-    if not state.differs_by_branch:
-        return state
-    tied = {anchor.event for anchor in state.anchors if anchor.type == "edit"}
-    elsewhere = {event for event in tied if not any(map(viewpoint.in_force, state.with_rewrites([event])))}
-    verdicts = _not_taken_back(state, viewpoint)
-
-    edits = of_type(verdicts, "edit")
-    here = [edit for edit in edits if edit.event not in elsewhere or was_written(state, edit, viewpoint)]
-    # Of wordings that were given at once, the files keep theirs. So whoever resolves their conflict decides.
-    if own := [edit for edit in latest(here) if was_written(state, edit, viewpoint)]:
-        here = [
-            edit for edit in here if edit.event in own[-1].after or viewpoint.has_written(state, edit.subject or "")
-        ]
-    known = {state.proposed, *(edit.subject for edit in here)}
-    unknown = {edit.subject for edit in edits} - known
-    approvals = [item for item in of_type(verdicts, "approve") if item.subject not in unknown]
-
-    kept = []
-    for item in verdicts:
-        if item.type == "supersede" and item.event in tied - elsewhere:
-            # What was retired on a branch is rejected wherever that has arrived, whoever reconfirmed it meanwhile.
-            unaware = [approval.event for approval in approvals if item.event not in approval.after]
-            kept.append(item._replace(type="reject", after=[*item.after, *unaware]))
-        elif (
-            item in here or item in approvals or (item.type in ("reject", "supersede") and item.event not in elsewhere)
-        ):
-            kept.append(item)
-    # Lines that were confirmed for a wording which is not here say nothing of the one that is.
-    seen = {name for approval in approvals for name in approval.after}
-    anchors = [item for item in state.anchors if not item.wording or item.wording in known or item.event in seen]
-    return replace(state, anchors=anchors).judged_by(kept)
-
-
-def _not_taken_back(state: State, viewpoint: Viewpoint) -> list[Verdict]:
-    """A revert takes back the verdicts whose work on the files it undid, until it is itself reverted."""
-    withdrawn: set[str] = set()
-    for flag in reversed(state.withdrawals):
-        if flag.event not in withdrawn and viewpoint.in_force(flag):
-            withdrawn.update(flag.events)
-    return [
-        item
-        for item in state.verdicts
-        if item.event not in withdrawn or viewpoint.has_written(state, item.subject or "")
-    ]
-
-
-def was_written(state: State, edit: Verdict, viewpoint: Viewpoint) -> bool:
-    """Whether the files show that an edit was made. They cannot if they would read the same without it."""
-    before = {state.proposed, *(item.subject for item in of_type(state.verdicts, "edit") if item.event in edit.after)}
-    return viewpoint.has_written(state, edit.subject or "") and not any(
-        viewpoint.has_written(state, wording or "") for wording in before - {edit.subject}
-    )
 
 
 def as_last_approved(state: State) -> State:
@@ -130,12 +78,13 @@ def approved_anchors(state: State) -> list[Anchor]:
     kept = []
     family = state.with_rewrites(seen)
     unapproved = {anchor.event for anchor in state.anchors}.difference(anchor.event for anchor in family)
+    at_home = {item.event for item in family if item.event in seen and item.blobs and not item.evidence}
     for anchor in family:
         if anchor.event not in seen:
             files = paths if unapproved.isdisjoint(anchor.replaces) else ()
             items = anchor.evidence
             # Where the approved quotes stayed at home, the rewrite's are all that there is to go by.
-            if paths:
+            if paths and at_home.isdisjoint(anchor.replaces):
                 items = [i for i in items if "path" not in i or i["path"] in files or quoted_words(i) in quotes]
             anchor = anchor._replace(evidence=items)
         paths.update(item["path"] for item in anchor.evidence if "path" in item)

@@ -4,8 +4,20 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
-from git_knowledge.api import Edit, Entry, Files, Filter, KnowledgeError, Project, count, is_generated, marked_ids
+from git_knowledge.api import (
+    Edit,
+    Entry,
+    Files,
+    Filter,
+    KnowledgeError,
+    Project,
+    count,
+    decode_text,
+    is_generated,
+    marked_ids,
+)
 from git_knowledge_rules.clients import CODEX, Client, seen, served
 from git_knowledge_rules.lines import Rule, rule_for
 from git_knowledge_rules.places import area, has_rule
@@ -30,7 +42,9 @@ def plan(project: Project, files: Files, entries: Sequence[Entry]) -> list[Edit]
 class _Planner:
     def __init__(self, project: Project, files: Files, client: Client) -> None:
         self._project, self._files, self._client = project, files, client
-        self._open = {path: read_file(client, files, path) for path in paths_of(client, files)}
+        self._open = {
+            path: read_file(client, files, path, partial(self._base, path)) for path in paths_of(client, files)
+        }
         self._before = {path: file.rules for path, file in self._open.items()}
         self._left_out: Counter[tuple[str, str]] = Counter()
 
@@ -52,6 +66,10 @@ class _Planner:
         for (path, limit), number in self._left_out.items():
             self._project.console.warn(f"{path} has no room for {count(number, 'more rule')}: {limit}")
         return self._edits()
+
+    def _base(self, path: str) -> str:
+        """The file that both sides of a conflict started from, which git's index has until that is resolved."""
+        return decode_text(self._project.blob(f":1:{self._files.real_path(path)}") or b"")
 
     def _file_for(self, rule: Rule) -> RuleFile:
         path = self._client.path(area(rule.places))
@@ -93,7 +111,7 @@ class _Planner:
             if self._client is CODEX and is_generated(text):
                 raise KnowledgeError("it says that it is generated, so they would be lost")
             if conflicted:
-                console.note(f"`apply` settles the conflict in {path} by keeping both sides' rules; then `git add` it.")
+                console.note(f"`apply` settles the conflict in {path}; then `git add` it.")
             if limit := file.excess():
                 console.warn(f"{path} is over its limit: {limit}")
             changed.append(self._files.real_path(path))

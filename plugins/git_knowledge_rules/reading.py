@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from git_knowledge.api import Files, Holding, KnowledgeError, MarkdownDocument, Skip, conflict_sides, first_conflict
 from git_knowledge_rules.clients import CLIENTS, CODEX, Client, is_present
@@ -21,8 +21,8 @@ def is_conflicted(path: str, text: str) -> bool:
     return "<<<<<<<" in text and first_conflict(text, MarkdownDocument(path, text).fenced_lines()) is not None
 
 
-def read_file(client: Client, files: Files, path: str) -> RuleFile:
-    """Of a conflict it keeps the rules of both sides. The record then settles their wording, and which are retired."""
+def read_file(client: Client, files: Files, path: str, base: Callable[[], str] = str) -> RuleFile:
+    """Of a conflict it keeps what either side did to the rules of the `base`. The record then has the last word."""
     text = files.read(path) or ""
     if not is_conflicted(path, text):
         return RuleFile(client, path, text)
@@ -31,12 +31,16 @@ def read_file(client: Client, files: Files, path: str) -> RuleFile:
     if ours.other_text != theirs.other_text:
         raise refusal
     known = {rule.capture: rule for rule in ours.rules}
-    for rule in theirs.rules:
+    before, kept = RuleFile(client, path, base()).rules, {rule.capture for rule in theirs.rules}
+    for rule in before:
+        if rule.capture not in kept and known.get(rule.capture) == rule:
+            ours.remove(rule)
+    for rule in (rule for rule in theirs.rules if rule not in before):
         if not (mine := known.get(rule.capture)):
             ours.add(rule)
-        elif rule.by_hand and mine.by_hand and rule != mine:
+        elif rule.by_hand and mine.by_hand and rule != mine and mine not in before:
             raise refusal
-        elif rule.by_hand:
+        elif rule.by_hand or mine in before:
             ours.replace(mine, rule)
     return ours
 

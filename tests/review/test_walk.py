@@ -343,3 +343,23 @@ def test_a_capture_whose_lines_are_gone_is_retired_or_cites_a_new_place(written)
     (capture,) = written.json("verify")["captures"]
     assert [item["path"] for item in capture["evidence"]] == ["limits.py"]
     assert written.spawn("git", "grep", "upload.py").out == ""
+
+
+def test_retiring_a_reverted_successor_leaves_the_rule_that_came_back(repo):
+    repo.run("init")
+    repo.commit("Upload", {"upload.py": CODE})
+    old = repo.add(FIRST, "--cite", "upload.py:2")
+    repo.run("approve", old, "--yes")
+    repo.commit()
+    work = repo.commit("Retry", {"retry.py": "ATTEMPTS = limit(3, jitter=True)\n"})
+    new = repo.add(SECOND, "--cite", "retry.py:1")
+    repo.run("supersede", old, new)
+    repo.run("approve", new, "--yes")
+    repo.commit()
+    repo.git("revert", "--no-edit", work)
+    repo.run("apply", "--yes")
+    screen = Screen(repo)
+    screen.press("ry")
+    assert screen.status() == 0
+    assert [item["id"] for item in repo.captures()] == [old]
+    repo.run("apply", "--check")

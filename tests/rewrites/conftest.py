@@ -16,10 +16,10 @@ TOPICS = ("gateway", "kettle", "mailer", "printer", "scanner", "turbine", "valve
 FILLER = "".join(f"def step_{name}():\n    return {name!r}\n\n\n" for name in "abc")
 LINE = "{topic}_limit = configure(retries={value}, backoff=True, name='{topic}')"
 WORDING = "Keep {topic} below mark{number}x, because {topic} jams past mark{number}x."
-ABOUT_A_RULE = ("reword", "change", "confirm", "adjust", "move", "retire", "replace", "touch")
+ABOUT_A_RULE = ("reword", "change", "confirm", "adjust", "move", "rework", "retire", "drop", "replace", "touch")
 OF_A_PERSON = {
     **dict.fromkeys(ABOUT_A_RULE, ("0", "1", "2")),
-    **dict.fromkeys(("add", "teach", "amend", "fold", "push", "pull", "abandon", "restart"), ("",)),
+    **dict.fromkeys(("add", "teach", "amend", "fold", "push", "pull", "abandon", "restart", "undo"), ("",)),
     "switch": ("a", "b", "main"),
     "rebase": ("mine", "theirs"),
     "update": ("mine", "theirs"),
@@ -98,7 +98,8 @@ class Person:
 
     def reword(self, topic):
         wording = self.wording(topic)
-        self.repo.run("edit", self.team.ids[topic], "--statement", wording)
+        for text in (f"A draft about the {topic}, since it jams.", wording):
+            self.repo.run("edit", self.team.ids[topic], "--statement", text)
         self.note(topic, wording=wording, confirmed=self.line(topic)[2])
         self.approve(topic, f"Reword the {topic}")
 
@@ -127,6 +128,11 @@ class Person:
         self.commit(f"Move the {topic}")
         self.approve(topic, f"Follow the {topic}")
 
+    def rework(self, topic):
+        self.git("mv", self.line(topic)[0], f"lib/{topic}{next(self.team.numbers)}.py")
+        self.commit(f"Move the {topic}")
+        self.adjust(topic)
+
     def touch(self, topic):
         path = self.line(topic)[0]
         self.repo.commit("Import more", {path: f"import m{next(self.team.numbers)}\n{self.repo.read(path)}"})
@@ -139,6 +145,12 @@ class Person:
         self.repo.run("reject", self.team.ids[topic])
         self.repo.run("apply", "--yes")
         self.commit(f"Retire the {topic}")
+
+    def drop(self, topic):
+        self.note(topic, retired="yes")
+        self.repo.run("reject", self.team.ids[topic])
+        self.repo.run("apply", "--yes")
+        self.commit(f"Do without the {topic}")
 
     def replace(self, topic):
         if len(self.team.ids) < len(TOPICS):
@@ -202,12 +214,16 @@ class Person:
                 self.resolve("--ours" if side == "mine" else "--theirs")
                 self.git("commit", "-q", "--no-edit")
 
-    def resolve(self, side):
+    def resolve(self, side, *by_hand):
         """Takes one side's code and ledger, and its document where both reworded a rule. `apply` does the rest."""
         paths = self.git("diff", "--name-only", "--diff-filter=U").split()
         assert paths, self.git("status")
         reworded = [self.team.ids[Path(path).stem][:6] for path in paths if path.endswith(".wording")]
-        chosen = [path for path in paths if not path.startswith(".claude") or any(key in path for key in reworded)]
+        chosen = [
+            path
+            for path in paths
+            if not path.startswith(".claude") or any(key in path for key in (*reworded, *by_hand))
+        ]
         for path in chosen:
             if self.repo.spawn("git", "checkout", side, "--", path).status:
                 self.git("rm", "-qf", path)
@@ -229,6 +245,15 @@ class Person:
     def revert(self, how):
         self.team.revert(how)
         self.pull()
+
+    def undo(self):
+        """Reverts the last pull request on a branch of one's own, and resolves any conflict."""
+        if self.branch != "main" and not self.has_work and self.team.landed and len(self.team.landed[-1]) == 1:
+            self.restart()
+            failed = self.repo.spawn("git", "revert", "--no-edit", "-m1", *self.team.landed[-1]).status
+            if failed and self.git("status", "--porcelain"):
+                self.resolve("--theirs", ".claude/docs")
+                self.git("commit", "-q", "--no-edit", "--allow-empty")
 
     def check(self):
         """What agents are told comes first, since the other commands may bring the record up to date."""
@@ -310,7 +335,11 @@ class Team:
             git("reset", "-q", "--hard")
             return False
         if how == "squash":
-            self.forge.commit(f"Improve things (#{number})")
+            # It drops the messages, but for the words by which a revert is known.
+            reverts = [
+                line for line in git("log", "--format=%B", f"..origin/{branch}").split("\n") if "reverts" in line
+            ]
+            self.forge.commit("\n\n".join([f"Improve things (#{number})", *reverts]))
         self.landed.append(git("rev-list", "--first-parent", f"{before}..HEAD").split())
         git("push", "-q", "origin", "HEAD:main", f":{branch}")
         return True

@@ -198,3 +198,19 @@ def test_lines_that_go_back_do_not_confirm_the_wording_that_replaced_theirs(repo
     repo.commit("Reword")
     change(repo, "retries=5", "retries=3")
     assert [item["citation"] for item in repo.json("verify", status=1)["captures"]] == ["changed"]
+
+
+@pytest.mark.parametrize("with_files", [True, False])
+def test_a_fetched_revert_of_a_replacement_brings_the_old_rule_back(repo, key, with_files):
+    repo.commit("Back off", {"backoff.py": "PAUSE = seconds(30, jitter=True)\n"})
+    work = repo.git("rev-parse", "HEAD")
+    new = repo.add("Pause for long, because the gateway counts each minute.", "--cite", "backoff.py:1")
+    repo.run("supersede", key, new)
+    repo.run("approve", new, "--yes")
+    files = repo.commit("Replace the rule")
+    repo.git("switch", "-qc", "revert")
+    repo.git("-c", "core.hooksPath=/dev/null", "revert", "--no-edit", *[files] * with_files, work)
+    assert RULE in repo.run("context", "fetch.py").out
+    assert repo.json("show", new)["status"] == ("rejected" if with_files else "stale")
+    repo.run("report", "--fail-on", "disturbed", "topic..revert", status=0 if with_files else 1)
+    repo.run("apply", "--check", status=0 if with_files else 1)

@@ -13,25 +13,36 @@ from hypothesis import strategies as st
 
 HISTORIES = {
     "a rewording meets a reconfirmation": "ann switch a; ann reword 0; bob adjust 0; ann land squash",
-    "a replacement meets a move": "ann switch a; ann move 0; bob replace 0; ann update mine",
-    "either side may win a merge": "ann switch a; bob switch a; ann adjust 0; bob adjust 0; ann land squash; "
-    "bob rebase theirs",
-    "a retirement outranks a reconfirmation": "ann switch a; ann retire 0; bob switch a; bob reword 0; "
-    "ann land rebase; bob land squash",
-    "whoever resolves two rewordings decides": "ann switch a; ann reword 0; bob reword 0; ann rebase theirs; "
-    "bob switch a; bob reword 0; ann reword 0; ann land merge; bob update mine",
-    "a namesake does not take up what was abandoned": "ann switch a; ann reword 0; ann abandon; ann switch a",
-    "a fetch is enough to bring a revert": "bob switch a; bob replace 0; bob land squash; ann switch a; "
-    "bob revert merge; ann restart",
-    "a push does not bring back old places": "ann switch a; ann move 1",
-    "main stays stale until the new wording lands": "ann change 0; ann switch a; ann reword 0; ann push",
-    "a squash by hand keeps all on its branch, and publishes it": "ann switch a; ann add; ann adjust 0; ann reword 0; "
-    "ann fold; bob touch 1; ann update mine; ann land squash",
+    "a replacement meets a move": "ann switch a; ann move 1; bob replace 1; ann update mine",
+    "either side may win a merge": (
+        "ann switch a; bob switch a; ann adjust 0; bob adjust 0; ann land squash; bob rebase theirs"
+    ),
+    "a retirement outranks what had not seen it": (
+        "ann switch a; ann retire 0; bob switch a; bob reword 0; ann land rebase; bob land squash"
+    ),
+    "whoever resolves two rewordings decides": (
+        "ann switch a; ann reword 0; bob reword 0; ann rebase theirs; bob switch a; bob reword 0; ann reword 0; "
+        "ann land merge; bob update mine"
+    ),
+    "what is thrown away stays away": (
+        "ann switch a; ann reword 0; ann abandon; ann switch a; ann reword 1; ann drop 0; ann restart; ann touch 0"
+    ),
+    "main waits for a branch's verdicts": "ann change 0; ann switch a; ann reword 0; ann drop 1; ann push",
+    "a squash by hand keeps all on its branch, and publishes it": (
+        "ann switch a; ann drop 1; ann add; ann rework 0; ann reword 0; ann fold; bob touch 1; ann update mine; "
+        "ann land squash"
+    ),
     "to drop a successor brings nothing back": "ann switch a; ann replace 0; ann retire 1; ann land squash",
-    "a revert takes back a rewording, and not the rule": "ann switch a; ann change 1; ann reword 1; ann land squash; "
-    "ann revert merge",
-    "a revert is reverted": "bob switch a; bob reword 0; bob retire 0; bob land merge; bob revert squash; "
-    "bob revert merge",
+    "a revert takes back a rewording, and not the rule": (
+        "ann switch a; ann change 1; ann reword 1; ann land squash; ann revert merge"
+    ),
+    "a revert is reverted": (
+        "bob switch a; bob reword 0; bob drop 0; bob land merge; bob revert squash; bob revert merge"
+    ),
+    "a fetch is enough to bring a revert": (
+        "bob switch a; bob replace 0; bob land squash; ann switch a; bob revert merge; ann restart"
+    ),
+    "a revert meets a conflict": "ann switch a; ann replace 0; ann land squash; bob reword 0; ann switch a; ann undo",
 }
 
 

@@ -3,9 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from git_knowledge.store import events
+from git_knowledge.store.branch_verdicts import as_of
 from git_knowledge.store.fold import fold
 from git_knowledge.store.state import VISIBLE
-from git_knowledge.store.view import EVERYWHERE, Viewpoint, as_of, view
+from git_knowledge.store.view import EVERYWHERE, Viewpoint, view
 
 ID = "3f9c2a1b7d4e"
 A, B, C = "a" * 40, "b" * 40, "c" * 40

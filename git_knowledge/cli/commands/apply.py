@@ -63,6 +63,8 @@ def run(session: Session, args: Namespace) -> int:
         if not item.holding:
             session.console.note(f"  `git knowledge approve {item.capture.id}` writes it again.")
         session.console.note(f"  `git knowledge apply --adopt` {item.effect}.")
+    if session.repo.unfinished and not session.repo.stopped_at and not args.branch:
+        session.console.note(f"Until the {session.repo.unfinished} is committed, only conflicts are settled.")
     found_stale = (item.capture for item in disturbed(session, "approved"))
     if stale := [item for item in found_stale if item.targets and item.status == "approved"]:
         session.console.note(f"The files still give {count(len(stale), 'stale capture')} as true.")

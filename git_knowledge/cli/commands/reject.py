@@ -1,7 +1,7 @@
 """Reject captures. They stay in the record, so that the same knowledge is not proposed again.
 
-Of an approved capture that was edited, only the new wording is rejected. One whose lines this branch has changed
-stands on other branches until the merge.
+Of an approved capture that was edited, only the new wording is rejected. One that came from another branch stands there
+until this one is merged.
 At a terminal it asks first, if a range or a filter takes several.
 """
 
@@ -29,7 +29,11 @@ def run(session: Session, args: Namespace) -> None:
         session.console.confirm(f"Reject {count(len(captures), 'capture')}?")
     reject(session, captures)
     after = session.catalog.by_ids([capture.id for capture in captures])
-    show_verdicts(session.console, "Rejected", after)
+    shown = [before if now.approver else now for before, now in zip(captures, after, strict=True)]
+    show_verdicts(session.console, "Rejected", shown, {"captures": [capture.to_json() for capture in after]})
+    states = session.store.index.states([capture.id for capture in after if not capture.approver]).values()
+    if any(state.status != "rejected" for state in states):
+        session.console.note("That holds on this branch, and on others once it is merged.")
     for capture in (capture for capture in after if capture.approver):
         session.console.note(f"That was an edit: {capture.id} keeps its approved wording unless you reject it again.")
     if any(capture.targets and not capture.approver for capture in after):

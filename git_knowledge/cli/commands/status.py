@@ -96,16 +96,18 @@ def _show_withheld(session: Session, withheld: list[str], lost: list[str]) -> No
     if kept := len(withheld) - len(lost):
         show_fact(session.console, "Kept here", f"{count(kept, 'capture')}, until the commits are pushed")
     for capture_id in lost:
-        cure = "to tie it here, approve it again, after an `add` with --cite if it cites lines"
+        cure = "to tie it here, approve it again, after an `add` with --cite if it cites lines; or reject it"
         show_fact(session.console, "Stranded", f"{capture_id} is approved, but no branch has its commit; {cure}")
 
 
 def _steps_to_finish(session: Session, plan: Plan) -> list[tuple[str, str]]:
-    """What is due in a stopped rebase or merge. All else waits, since the branch is only half there."""
-    if not session.repo.stopped_at:
+    """What is due in a stopped rebase, merge or the like. All else waits, since the work is only half there."""
+    if not (work := session.repo.unfinished):
         return []
-    work = "merge" if session.repo.stopped_at == "MERGE_HEAD" else "rebase"
-    finish = (f"git {work} --continue", f"finish the {work}, once any conflicts are resolved")
+    finish = (
+        "git commit" if work == "squash" else f"git {work} --continue",
+        f"finish the {work}, once any conflicts are resolved",
+    )
     conflicts = sum(b"<<<<<<< " in (write.before or b"") for write in plan.writes)
     return [("git knowledge apply", f"resolve {count(conflicts, 'file')}"), finish] if conflicts else [finish]
 

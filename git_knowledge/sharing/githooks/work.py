@@ -75,7 +75,7 @@ def _pull_knowledge(session: Session) -> list[str]:
     from git_knowledge.sharing.sync.pull import pull
 
     try:
-        return _reverted(pull(session, remote, unattended=True).flagged)
+        return _reverted(session, pull(session, remote, unattended=True).flagged)
     except KnowledgeError as error:
         return [str(error)]
 
@@ -175,7 +175,7 @@ def _read_merges(session: Session, squashed: dict[str, str] | None = None) -> Do
 
     flagged = follow_rewrites(session).flagged
     if session.repo.branch() != main_name(session):
-        return Done(_reverted(flagged))
+        return Done(_reverted(session, flagged))
     from git_knowledge.capture.merges.cycles import extract_unread
     from git_knowledge.review.upkeep import clear_outlived
 
@@ -189,11 +189,14 @@ def _read_merges(session: Session, squashed: dict[str, str] | None = None) -> Do
     clear_outlived(session)
     if progress.left:
         news.append(f"{count(progress.left, 'merge')} not read yet (git knowledge extract --merged)")
-    return Done([*_reverted(flagged), *news], settled=not progress.left)
+    return Done([*_reverted(session, flagged), *news], settled=not progress.left)
 
 
-def _reverted(flagged: Sequence[str]) -> list[str]:
-    return [f"a revert affects {count(len(flagged), 'capture')} (git knowledge verify)"] if flagged else []
+def _reverted(session: Session, flagged: Sequence[str]) -> list[str]:
+    from git_knowledge.tracking.rewrites.search import in_doubt
+
+    ids = in_doubt(session, flagged)
+    return [f"a revert affects {count(len(ids), 'capture')} (git knowledge verify)"] if ids else []
 
 
 def _read(session: Session, name: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from git_knowledge.session.session import Session
-from git_knowledge.store.view import as_of, current_anchors, current_flags
+from git_knowledge.store.branch_verdicts import as_of
+from git_knowledge.store.view import current_anchors, current_flags
 from git_knowledge.tracking.citations.verify import DISTURBED, UNCHANGED, Verified, viewpoint_of
 
 if TYPE_CHECKING:

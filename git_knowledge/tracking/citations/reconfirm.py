@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from git_knowledge.model.captures import LINES, Evidence
 from git_knowledge.session.session import Session
-from git_knowledge.store.view import Viewpoint, as_of, current_anchors, current_flags, view
+from git_knowledge.store.branch_verdicts import as_of
+from git_knowledge.store.view import Viewpoint, current_anchors, current_flags, view
 from git_knowledge.tracking.citations.verify import DISTURBED, UNCHANGED, Verified, viewpoint_of
 
 if TYPE_CHECKING:

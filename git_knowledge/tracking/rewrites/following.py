@@ -12,8 +12,8 @@ from git_knowledge.git.ranges import list_commits
 from git_knowledge.model.captures import Capture
 from git_knowledge.session.default_branch import main_branch
 from git_knowledge.session.session import Session
+from git_knowledge.store.branch_verdicts import as_of, was_written
 from git_knowledge.store.state import DELETED, VISIBLE, Anchor, State
-from git_knowledge.store.view import was_written
 from git_knowledge.text.plain import letters
 from git_knowledge.tracking.rewrites.relink import Link, record_links
 
@@ -71,7 +71,12 @@ def follow_branches(session: Session) -> None:
     """What was typed with no citation stays with its branch, if the commit that was HEAD then is dropped from it."""
     repo, index = session.repo, session.store.index
     states = [state for state in index.states(index.with_any_label("branch")).values() if state.status in VISIBLE]
-    typed = [(state, anchor) for state in states for anchor in state.anchors if anchor.branch and anchor.commit]
+    typed = [
+        (state, anchor)
+        for state in states
+        for anchor in state.anchors
+        if anchor.branch and anchor not in state.waiting_anchors()
+    ]
     names = {anchor.branch for _, anchor in typed}
     tips = {ref.removeprefix("refs/heads/"): tip for ref, tip in repo.refs("refs/heads/").items()} if typed else {}
     links = []
@@ -86,11 +91,19 @@ def follow_branches(session: Session) -> None:
             dropped = inside.isdisjoint(item.commit for item in family)
             if (
                 dropped
-                and branches.continues(repo.git, name, name, anchor.commit or "")
+                and branches.continues(repo.git, name, name, anchor.commit or anchor.base or "")
+                and _is_wanted(session, state, anchor)
                 and _has_own_tip(session, name, tips[name])
             ):
                 links.append(Link(state, [anchor], tips[name]))
     record_links(session, links)
+
+
+def _is_wanted(session: Session, state: State, anchor: Anchor) -> bool:
+    """An edit or a retirement is not, if the reset took it out of the files."""
+    return anchor.type != "edit" or any(
+        item.event == anchor.event for item in as_of(state, session.catalog.viewpoint).verdicts
+    )
 
 
 def _has_own_tip(session: Session, name: str, tip: str) -> bool:

@@ -9,8 +9,9 @@ from collections.abc import Collection
 
 from git_knowledge.git.contents import last_change
 from git_knowledge.session.session import Session
+from git_knowledge.store.branch_verdicts import as_of
 from git_knowledge.store.state import Anchor, State
-from git_knowledge.store.view import Viewpoint, as_of, current_anchors, readings_of
+from git_knowledge.store.view import Viewpoint, current_anchors, readings_of
 
 
 def settle(session: Session, ids: Collection[str], tip: str) -> set[str]:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from git_knowledge.files.views import CommittedFiles
 from git_knowledge.git.diffs import differences
 from git_knowledge.session.session import Session
+from git_knowledge.store.branch_verdicts import as_of
 from git_knowledge.store.state import State
 from git_knowledge.store.trust import Written
 from git_knowledge.store.verdicts import of_type
@@ -15,7 +14,7 @@ from git_knowledge.tracking.written import output_paths, read_written
 
 
 def follow_reverted_files(session: Session, reverts: Reverts) -> list[str]:
-    """Where a revert removed a wording from the files, its approvals no longer count. Returns those captures."""
+    """Returns the captures concerned. A revert of a revert takes back only that taking back."""
     repo, index = session.repo, session.store.index
     pairs = [(parent, revert) for revert in reverts if (parent := repo.resolve(f"{revert}^"))]
     if not pairs or not index.has_any():
@@ -27,29 +26,23 @@ def follow_reverted_files(session: Session, reverts: Reverts) -> list[str]:
             continue
         states = list(index.states(index.column("select id from captures where approved")).values())
         before, after = (read_written(session, CommittedFiles(repo, side), states)[0] for side in (parent, revert))
+        viewpoint = session.catalog_at(parent).viewpoint
         with session.store.change("flag") as change:
             for state in (change.state(key) for key in sorted({*before, *after})):
-                if events := _taken_back(state, revert, reverts[revert], before.get(state.id), after.get(state.id)):
+                events = [flag.event for flag in state.withdrawals if reverts[revert].get(flag.commit, 0) > 0]
+                events = events or _taken_back(as_of(state, viewpoint), before.get(state.id), after.get(state.id))
+                if events and all(flag.commit != revert for flag in state.withdrawals):
                     change.add(state.id, "flag", commit=revert, cause="reverted", events=events)
                     flagged.append(state.id)
     return flagged
 
 
-def _taken_back(
-    state: State, revert: str, effect: Mapping[str, int], before: Written | None, after: Written | None
-) -> list[str]:
-    """The events whose work on the files the revert undid. A capture that it has flagged already is stale instead."""
-    if any(flag.commit == revert for flag in (*state.flags, *state.withdrawals)):
-        return []
-    if earlier := [flag.event for flag in state.withdrawals if effect.get(flag.commit, 0) > 0]:
-        return earlier
-    tied = {anchor.event for anchor in state.anchors}
-    retirements = [item for item in of_type(state.verdicts, "supersede") if before is None and item.event in tied]
+def _taken_back(state: State, before: Written | None, after: Written | None) -> list[str]:
+    """The verdicts whose work on the files a revert undid. The state is that just before the revert."""
     if after is None:
-        gone = set(state.wordings)
-    else:
-        # If it had been retired, the files held no wording, but that was one of those which the retirement had seen.
-        seen = {item.subject or "" for item in state.verdicts if any(item.event in last.after for last in retirements)}
-        gone = set(before.wordings if before else seen).difference(after.wordings) if after.wordings else set()
+        return [item.event for item in of_type(state.verdicts, "approve")]
+    came_back = after.current and not (before and before.current)
+    retirements = of_type(state.verdicts, "reject", "supersede") if came_back else []
+    gone = set(before.wordings if before else [state.wording]).difference(after.wordings) if after.wordings else ()
     worded = (item for item in of_type(state.verdicts, "edit", "approve") if item.subject in gone)
     return [item.event for item in (*retirements, *worded)]

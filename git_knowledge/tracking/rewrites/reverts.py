@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from git_knowledge.capture.merges.naming import origin_of
-from git_knowledge.git.graph import Node, nodes, walk
+from git_knowledge.git.graph import Node, nodes, reverts_in, walk
 from git_knowledge.git.repository import Repository
 from git_knowledge.session.session import Session
 from git_knowledge.store.changeset import Changeset
@@ -18,8 +18,9 @@ from git_knowledge.tracking.citations.verify import UNCHANGED
 Reverts = dict[str, dict[str, int]]
 
 _CAUSE = "reverted"
-_PHRASE = "This reverts commit"
-_REVERTS = re.compile(rf"^[ *]*{_PHRASE} ([0-9a-f]{{7,64}})\b(?:,\s+reversing\s+changes made to (\w+))?", re.MULTILINE)
+_REVERTS = re.compile(
+    r"^[ *]*This reverts commit ([0-9a-f]{7,64})\b(?:,\s+reversing\s+changes made to (\w+))?", re.MULTILINE
+)
 # All that is left of a revert when GitHub squashes it under its pull request's description.
 _REVERTS_REQUEST = re.compile(r"^Reverts [\w./-]*#(\d+)", re.MULTILINE)
 _DEEPEST = 8
@@ -27,7 +28,7 @@ _DEEPEST = 8
 
 def find_reverts(repo: Repository, revisions: Sequence[str]) -> Reverts:
     """Oldest first."""
-    found = walk(repo, revisions, "--reverse", "--topo-order", "-F", f"--grep={_PHRASE}", "--grep=Reverts ")
+    found = reverts_in(repo, revisions, "--reverse", "--topo-order")
     # A long history has thousands, and most name one ordinary commit. One process reads all of those.
     named = {name for node in found for name, _ in _REVERTS.findall(node.message) if len(name) in (40, 64)}
     plain = {node.id: node for node in nodes(repo, repo.present(named)).values() if len(node.parents) < 2}

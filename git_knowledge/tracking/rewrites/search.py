@@ -51,12 +51,12 @@ def follow_rewrites(session: Session, *, with_head: bool = True) -> Relinked:
     During a rebase HEAD is left out, since git will report for certain what we could only guess.
     """
     repo, index = session.repo, session.store.index
+    if with_head and (reached := f"{repo.last_fetch()} {session.head}") != index.meta("caught up"):
+        with index.writing():
+            index.set_meta("caught up", reached)
     record = index.meta("record")
     if record is None:
         return Relinked([], [])
-    if (fetched := repo.last_fetch()) > int(index.meta("searched after fetch") or -1):
-        with index.writing():
-            index.set_meta("searched after fetch", str(fetched))
     refs = main_branch(session)[1]
     tips = sorted({*refs.values(), *filter(None, [session.head] * with_head)})
     last = _Searched(**json.loads(index.meta("rewrites") or "{}"))
@@ -96,6 +96,12 @@ def follow_rewrites(session: Session, *, with_head: bool = True) -> Relinked:
     with index.writing():
         index.set_meta("rewrites", json.dumps(vars(_Searched(record, tips, trunk, boundary, waiting, reverts))))
     return Relinked(relinked, flagged)
+
+
+def in_doubt(session: Session, flagged: Collection[str]) -> list[str]:
+    """Those of the flagged captures that a revert leaves for somebody to judge here."""
+    captures = session.catalog.by_ids(sorted(set(flagged)))
+    return [item.id for item in captures if item.flag == "reverted" and item.status in ("staged", "stale")]
 
 
 def flag_if_reverted(session: Session, ids: Collection[str]) -> list[str]:
