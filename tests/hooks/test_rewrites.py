@@ -80,8 +80,13 @@ def test_a_conflicted_rebase_is_followed_unless_the_commit_is_skipped(topic, end
     topic.write("upload.py", f"stream()\n{CODE}")
     topic.git("add", "upload.py")
     topic.git("-c", "core.editor=:", "rebase", ending)
-    # The one that cites nothing stays with its branch.
-    assert commits(topic) == [head(topic), head(topic) if ending == "--continue" else None]
+    if ending == "--continue":
+        assert commits(topic) == [head(topic)] * 2
+    else:
+        # The one that cites nothing stays with its branch, which has no commit of its own now.
+        assert [item["applies"] for item in topic.captures()] == [True, False]
+    topic.git("switch", "-q", "main")
+    assert commits(topic) == [None, None]
 
 
 def test_cherry_pick_and_revert_in_a_linked_worktree(each_git, topic):
@@ -139,7 +144,8 @@ def test_work_that_arrives_with_its_revert_is_flagged_at_once(ready, origin, has
     server.commit("Order the writes", {"upload.py": "# Decision: Write the manifest before the chunks.\nwrite()\n"})
     server.git("revert", "--no-edit", "HEAD")
     server.git("push")
-    assert "a revert affects 1 capture" in ready.spawn("git", "pull").err
+    ready.git("pull")
     assert ready.captures() == []
     (capture,) = ready.captures("--status", "set-aside")
+    assert capture["flag"] == "reverted"
     assert "a commit that was reverted" in ready.run("approve", capture["id"], "--yes", status=1).err

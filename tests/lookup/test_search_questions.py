@@ -27,6 +27,7 @@ def test_common_words_alone_find_nothing(kiln, more):
     question = "How do I add a test for the websocket handshake?"
     assert kiln.json("search", question) == {
         "captures": [],
+        "written": [],
         "missing_words": ["websocket", "handshake"],
         "passages": [],
     }

@@ -53,12 +53,14 @@ def test_it_stands_on_main_until_the_branch_is_merged(people, how, amended):
     assert [item["id"] for item in bob.captures("--status", "rejected")] == [key]
 
 
-def test_one_whose_lines_stand_is_rejected_everywhere(people):
+def test_one_whose_lines_stand_waits_for_the_merge_too(people):
     ann, _, key = people
     ann.commit("Bring uploads back", {"upload.py": CODE})
-    ann.run("reject", key)
-    ann.git("switch", "-q", "main")
+    assert "once it is merged" in ann.run("reject", key).err
     assert status(ann, key) == "rejected"
+    ann.git("switch", "-q", "main")
+    assert status(ann, key) == "approved"
+    assert "once it is merged" not in ann.run("reject", key).err
 
 
 def test_approving_it_again_on_the_branch_brings_it_back(people):

@@ -284,7 +284,9 @@ class Person:
             if topic in sound and path in places:
                 assert is_intact, f"false alarm: {topic}"
                 assert wording in told, f"not told: {topic}"
-            assert topic in sound or places or not is_intact, f"no alarm: {topic}"
+            # Lines that were confirmed for an earlier wording may pass, but not those for a later one.
+            was_confirmed = any(code == line and text <= wording for text, _, code in self.team.approved)
+            assert was_confirmed or not is_intact, f"no alarm: {topic}"
         if not behind and all(verified[ids[topic]] in ("intact", "moved") for topic in live):
             status = self.repo.json("status")
             assert not status["drift"], f"drift: {status['drift']}"

@@ -25,7 +25,7 @@ HISTORIES = {
         "ann land merge; bob update mine"
     ),
     "what is thrown away stays away": (
-        "ann switch a; ann reword 0; ann abandon; ann switch a; ann reword 1; ann drop 0; ann restart; ann touch 0"
+        "ann switch a; ann reword 0; ann abandon; ann switch a; ann reword 1; ann drop 0; ann restart; ann drop 1"
     ),
     "main waits for a branch's verdicts": "ann change 0; ann switch a; ann reword 0; ann drop 1; ann push",
     "a squash by hand keeps all on its branch, and publishes it": (

@@ -46,6 +46,9 @@ class Arrivals:
         from git_knowledge.sharing.sync.outgoing import is_news
 
         store = self._session.store
+        if self._before is None:
+            # All is new to this clone, so none need be folded.
+            return sorted(store.index.so_far("select id from captures where status != 'set-aside' and not private"))
         before, now = Record(store.objects, self._before), Record(store.objects, store.index.meta("record"))
 
         def arrived(key: str) -> set[str]:

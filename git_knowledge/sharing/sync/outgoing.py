@@ -97,7 +97,8 @@ def is_news(state: State, files: Collection[str]) -> bool:
     What was set aside is in nobody's queue, and every clone does the bookkeeping for itself after a pull.
     """
     types = {step.type for step in state.history if f"{step.event}.event" in files}
-    is_bookkeeping = bool(types) and types <= {"relink", "recite", "trace", "flag", "set-aside"}
+    is_reconfirmed = any(anchor.blobs and f"{anchor.event}.event" in files for anchor in state.anchors)
+    is_bookkeeping = bool(types) and not is_reconfirmed and types <= {"relink", "recite", "trace", "flag", "set-aside"}
     return state.status != "set-aside" and not is_bookkeeping
 
 

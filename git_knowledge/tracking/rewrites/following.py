@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import dropwhile, pairwise
+from itertools import pairwise, takewhile
 
 from git_knowledge.git import branches
 from git_knowledge.git.contents import last_change
@@ -53,8 +53,10 @@ def _first_commit(session: Session, anchor: Anchor, name: str | None) -> str | N
         others = [*repo.present([base]), *main_branch(session)[1].values()]
         if own := list_commits(repo, [f"refs/heads/{name}", *(f"^{commit}" for commit in others)]):
             return own[0]
-        since = dropwhile(lambda position: position[0] != base, branches.positions(repo.git, name))
-        return next((commit for commit, reason in since if commit != base and reason.startswith("commit")), None)
+        # What it had before it was last at its base was thrown away.
+        positions = branches.positions(repo.git, name)
+        since = list(takewhile(lambda position: position[0] != base, reversed(positions)))[::-1]
+        return next((commit for commit, why in since if why.startswith("commit") and since != positions), None)
     # It may have been merged before it was deleted. HEAD's reflog still tells on which branch each was made.
     branch, found, was_at_base = "", None, False
     for move in reversed(reflog(repo, "HEAD", _REFLOG)):
