@@ -121,6 +121,10 @@ def is_fetched(git: Git, name: str) -> bool:
     return True
 
 
+def unmerged_paths(git: Git) -> list[str]:
+    return list(dict.fromkeys(line.partition("\t")[2] for line in _fields(git, "ls-files", "--unmerged", "-z")))
+
+
 def uncommitted_paths(git: Git, *, new: bool = True) -> list[str]:
     """The files that are edited, staged or `new`. A folder that is wholly new stands for its files."""
     untracked = f"--untracked-files={'normal' if new else 'no'}"

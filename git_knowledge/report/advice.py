@@ -87,10 +87,11 @@ def what_it_revises(item: Revised) -> str:
         return "This branch rewords it." + (" That awaits approval." if awaiting_ids([now]) else "")
     if item.change == "reconfirmed":
         return f"This branch confirms that it still holds{f' for {now.place}' if now.place else ''}."
+    left = " Agents are told it until you run `git knowledge apply`, and commit." * item.still_written
     if now.superseded_by:
-        return f"This branch replaces it with {now.superseded_by}."
+        return f"This branch replaces it with {now.superseded_by}.{left}"
     is_recorded = now.status in ("rejected", "superseded")
-    return "This branch retires it." if is_recorded else "This branch takes it out of a written file."
+    return f"This branch retires it.{left}" if is_recorded else "This branch takes it out of a written file."
 
 
 def wording_parts(capture: Capture) -> dict[str, str]:

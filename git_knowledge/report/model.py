@@ -41,6 +41,8 @@ class Revised:
     change: str
     #: As it is at the base.
     before: Capture
+    #: Whether it is retired, but the written files still give it to agents.
+    still_written: bool = False
 
     @property
     def shown(self) -> Capture:

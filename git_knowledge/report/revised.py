@@ -55,7 +55,12 @@ def find_revised(
     revised = sorted(filter(None, found), key=lambda item: (item.change == "reconfirmed", item.capture.id))
     reconfirmed = verify(session, [item.capture for item in revised if item.change == "reconfirmed"], span.tip)
     changed_again = {item.capture.id for item in reconfirmed if item.citation in DISTURBED}
-    return [item for item in revised if item.capture.id not in changed_again]
+    retired = {item.capture.id for item in revised if item.capture.status in _RETIRED}
+    held = tip.viewpoint.tree.written([state.version for state in states if state.id in retired])
+    left = {state.id for state in states if state.version in held and held[state.version].current}
+    return [
+        replace(item, still_written=item.capture.id in left) for item in revised if item.capture.id not in changed_again
+    ]
 
 
 def _marked(session: Session, base: str, changed: Mapping[str, Difference]) -> Iterator[str]:

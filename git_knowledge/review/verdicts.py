@@ -171,7 +171,7 @@ def supersede(session: Session, old: Capture, new: Capture) -> None:
             f"{new.id} is {state}, so it cannot supersede anything", f"approve it first: git knowledge approve {new.id}"
         )
     with session.change("supersede") as change:
-        if new.id not in change.state(old.id).successors:
+        if new.id not in as_of(change.state(old.id), session.catalog.viewpoint).successors:
             change.add(old.id, "supersede", private=old.private, successor=new.id)
 
 

@@ -38,6 +38,7 @@ def as_of(state: State, viewpoint: Viewpoint) -> State:
             item in here or item in approvals or (item.type in ("reject", "supersede") and item.event not in elsewhere)
         ):
             kept.append(item)
+    state = _without_redone_reverts(state, viewpoint)
     if not approvals and any(flag.cause == "reverted" for flag in current_flags(state, viewpoint)):
         # A revert that takes out both its work and its files leaves nothing to decide.
         undone = [item for item in of_type(state.verdicts, "approve") if item not in verdicts]
@@ -46,6 +47,15 @@ def as_of(state: State, viewpoint: Viewpoint) -> State:
     seen = {name for approval in approvals for name in approval.after}
     anchors = [item for item in state.anchors if not item.wording or item.wording in known or item.event in seen]
     return replace(state, anchors=anchors).judged_by(kept)
+
+
+def _without_redone_reverts(state: State, viewpoint: Viewpoint) -> State:
+    """If a revert removed a capture's files and they are back, its work has landed again, by whatever route."""
+    first = {item.event for item in of_type(state.verdicts, "approve")[:1]}
+    removing = {flag.commit for flag in state.withdrawals if first.intersection(flag.events)}
+    if not any(flag.commit in removing for flag in state.flags) or not viewpoint.is_current(state):
+        return state
+    return replace(state, flags=[flag for flag in state.flags if flag.commit not in removing])
 
 
 def _is_here(state: State, event: str, viewpoint: Viewpoint) -> bool:
@@ -72,15 +82,16 @@ def _is_here(state: State, event: str, viewpoint: Viewpoint) -> bool:
 
 
 def _not_taken_back(state: State, viewpoint: Viewpoint) -> list[Verdict]:
-    """A revert takes back the verdicts whose work on the files it undid, until it is itself reverted."""
-    withdrawn: set[str] = set()
-    for flag in reversed(state.withdrawals):
-        if flag.event not in withdrawn and viewpoint.in_force(flag):
-            withdrawn.update(flag.events)
+    """A revert takes back the verdicts whose work on the files it undid, until the files show that work again."""
+
+    def is_shown(verdict: Verdict) -> bool:
+        if verdict.type in ("edit", "approve"):
+            return viewpoint.has_written(state, verdict.subject or "")
+        return not viewpoint.is_current(state)
+
+    named = {event for flag in state.withdrawals if viewpoint.in_force(flag) for event in flag.events}
+    withdrawn = {item.event for item in state.verdicts if item.event in named and not is_shown(item)}
     worded = of_type(state.verdicts, "edit", "approve")
-    withdrawn -= {
-        item.event for item in worded if item.event in withdrawn and viewpoint.has_written(state, item.subject or "")
-    }
     # The drafts that led up to a wording go with it.
     approved = {item.subject for item in of_type(worded, "approve")}
     before = {name for item in of_type(worded, "edit") if item.event in withdrawn for name in item.after}

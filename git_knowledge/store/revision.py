@@ -131,6 +131,9 @@ class Revision(Viewpoint):
     def has_written(self, state: State, wording: str) -> bool:
         return any(wording in written.wordings for written in self._written(state))
 
+    def is_current(self, state: State) -> bool:
+        return any(written.current for written in self._written(state))
+
     def working_tree_has(self, state: State) -> Written | None:
         return self.tree.uncommitted(state.id)
 

@@ -38,6 +38,10 @@ class Viewpoint:
         """Whether a file that we wrote holds the capture in that wording."""
         return True
 
+    def is_current(self, state: State) -> bool:
+        """Whether a file that we wrote gives the capture as knowledge that holds."""
+        return True
+
     def working_tree_has(self, state: State) -> Written | None:
         """What the files of the working tree say of a capture."""
         return None
@@ -116,7 +120,13 @@ def current_flags(state: State, viewpoint: Viewpoint) -> list[Flag]:
     cleared = {
         event for anchor in state.anchors if anchor.clears and viewpoint.in_force(anchor) for event in anchor.clears
     }
-    return [flag for flag in state.flags if flag.event not in cleared and viewpoint.in_force(flag)]
+    # Another clone's flag for the same revert may arrive later.
+    settled = {(flag.commit, flag.cause) for flag in state.flags if flag.event in cleared and flag.cause == "reverted"}
+    return [
+        flag
+        for flag in state.flags
+        if flag.event not in cleared and (flag.commit, flag.cause) not in settled and viewpoint.in_force(flag)
+    ]
 
 
 def applies(state: State, viewpoint: Viewpoint) -> bool:

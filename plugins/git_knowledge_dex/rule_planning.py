@@ -122,7 +122,7 @@ class RulePlanner:
             if asked and entry.fresh and not promotion:
                 raise
             way_out = f"; `git knowledge dex demote {capture.id}` stops trying" if due else ""
-            self._console.warn(f"{capture.id} gets no rule: {error}{way_out}")
+            self._console.warn(f"{capture.id} is not promoted: {error}{way_out}")
             return document
         # Where the person changed their mind at the budget, the wish in the record must not be acted on later.
         return claimed(document, capture.id, PROMOTED) if promoted or due else document

@@ -309,3 +309,20 @@ def test_config_says_how_earlier_approvals_reach_a_new_output(repo):
 def test_config_refuses_an_agent_that_has_no_rule_files(repo):
     assert "choose from claude, cursor" in repo.run("config", "rules.agents", "claude-code", status=1).err
     assert not repo.git("status", "--porcelain")
+
+
+def test_status_says_how_to_fill_a_new_folder_of_rules(repo):
+    repo.run("approve", repo.add(RULE), "--yes")
+    repo.write(".claude/rules/own.md", "# Ours\n")
+    repo.run(*re.search("git knowledge (approve .* --to rules)", repo.run("status").out)[1].split(), "--yes")
+    assert "--to rules" not in repo.run("status").out
+
+
+@pytest.mark.parametrize("answer", ["y", "n"])
+@pytest.mark.parametrize("command", ["reject", "supersede"])
+def test_at_a_terminal_a_retirement_offers_to_update_the_files(repo, on_a_terminal, command, answer):
+    old, new = repo.add(RULE), repo.add("Pause for long, because the gateway counts each minute.")
+    repo.run("approve", old, new, "--yes")
+    on_a_terminal(repo, command, old, *[new] * (command == "supersede"), typed=f"{answer}\n")
+    assert [item["id"] for item in repo.captures()] == [new]
+    repo.run("apply", "--check", status=int(answer == "n"))

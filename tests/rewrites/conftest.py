@@ -19,7 +19,7 @@ WORDING = "Keep {topic} below mark{number}x, because {topic} jams past mark{numb
 ABOUT_A_RULE = ("reword", "change", "confirm", "adjust", "move", "rework", "retire", "drop", "replace", "touch")
 OF_A_PERSON = {
     **dict.fromkeys(ABOUT_A_RULE, ("0", "1", "2")),
-    **dict.fromkeys(("add", "teach", "amend", "fold", "push", "pull", "abandon", "restart", "undo"), ("",)),
+    **dict.fromkeys(("add", "teach", "amend", "fold", "push", "pull", "abandon", "restart", "undo", "redo"), ("",)),
     "switch": ("a", "b", "main"),
     "rebase": ("mine", "theirs"),
     "update": ("mine", "theirs"),
@@ -246,13 +246,18 @@ class Person:
         self.team.revert(how)
         self.pull()
 
-    def undo(self):
-        """Reverts the last pull request on a branch of one's own, and resolves any conflict."""
-        if self.branch != "main" and not self.has_work and self.team.landed and len(self.team.landed[-1]) == 1:
+    def redo(self):
+        self.undo("cherry-pick", back=2)
+
+    def undo(self, command="revert", back=1):
+        """Reverts a recent pull request on a branch of one's own, or picks it again, and resolves any conflict."""
+        commits = self.team.landed[-back] if len(self.team.landed) >= back else []
+        if self.branch != "main" and not self.has_work and len(commits) == 1:
             self.restart()
-            failed = self.repo.spawn("git", "revert", "--no-edit", "-m1", *self.team.landed[-1]).status
+            failed = self.repo.spawn("git", command, "--no-edit", "-m1", *commits).status
             if failed and self.git("status", "--porcelain"):
                 self.resolve("--theirs", ".claude/docs")
+            if failed:
                 self.git("commit", "-q", "--no-edit", "--allow-empty")
 
     def check(self):

@@ -214,3 +214,34 @@ def test_a_fetched_revert_of_a_replacement_brings_the_old_rule_back(repo, key, w
     assert repo.json("show", new)["status"] == ("rejected" if with_files else "stale")
     repo.run("report", "--fail-on", "disturbed", "topic..revert", status=0 if with_files else 1)
     repo.run("apply", "--check", status=0 if with_files else 1)
+
+
+def test_what_a_revert_took_back_can_be_decided_again(repo, key):
+    new = repo.add("Pause for long, because the gateway counts each minute.")
+    repo.run("approve", new, "--yes")
+    repo.commit("Another rule")
+    for _ in range(2):
+        repo.run("supersede", key, new)
+        repo.run("apply", "--yes")
+        repo.commit("Replace the rule")
+        assert repo.json("show", key)["status"] == "superseded"
+        repo.git("revert", "--no-edit", "HEAD")
+        assert repo.json("show", key)["status"] == "approved"
+
+
+def test_the_report_says_if_a_retired_rule_is_still_written(repo, key):
+    change(repo, "import os", "import sys")
+    repo.run("reject", key)
+    assert "Agents are told it until" in " ".join(repo.run("report").out.split())
+    repo.run("apply", "--yes")
+    repo.commit("Retire")
+    assert "retires it." in (text := repo.run("report").out) and "Agents" not in text
+
+
+def test_apply_names_the_conflicts_that_it_leaves(repo, key):
+    for branch in ("topic", "main"):
+        repo.git("switch", "-q", branch)
+        repo.commit("Instruct", {"CLAUDE.md": f"# Notes from {branch}\n", "notes.txt": f"{branch}\n"})
+    assert repo.spawn("git", "merge", "topic").status == 1
+    said = repo.run("apply", "--yes", status=None).err
+    assert "CLAUDE.md is still in conflict" in said and "notes.txt" not in said

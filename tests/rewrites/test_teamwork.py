@@ -36,8 +36,13 @@ HISTORIES = {
     "a revert takes back a rewording, and not the rule": (
         "ann switch a; ann change 1; ann reword 1; ann land squash; ann revert merge"
     ),
-    "a revert is reverted": (
-        "bob switch a; bob reword 0; bob drop 0; bob land merge; bob revert squash; bob revert merge"
+    "two clones see a revert, and it is reverted": (
+        "bob switch a; bob reword 0; bob drop 0; bob land merge; bob revert squash; ann pull; bob revert merge; "
+        "bob touch 0; ann touch 0"
+    ),
+    "what was reverted lands again": (
+        "ann switch a; ann drop 1; ann replace 0; ann land squash; bob revert squash; bob switch a; bob redo; "
+        "bob land squash"
     ),
     "a fetch is enough to bring a revert": (
         "bob switch a; bob replace 0; bob land squash; ann switch a; bob revert merge; ann restart"

@@ -79,8 +79,9 @@ def test_it_gives_what_the_ordinary_merge_gives(origin, monkeypatch):
 def test_init_folds_no_plain_capture_that_has_landed_and_tells_of_the_rest(origin):
     clone = origin.clone("clone")
     assert "1 capture now disputed" in origin.clone("other").run("pull").err
-    clone.run("init")
+    said = clone.run("init").out
     assert unread(clone) == {KEYS[name] for name in PLAIN}
+    assert int(said.partition("(")[2].split()[0]) > len(PLAIN)
 
 
 def test_a_clone_that_has_only_a_note_keeps_it(origin):

@@ -175,6 +175,7 @@ complete -c git-knowledge -n '__git_knowledge_after "edit *"' -l title -d 'a sho
 complete -c git-knowledge -n '__git_knowledge_after "edit *"' -l tag -d 'tags, with commas between them'
 complete -c git-knowledge -n '__git_knowledge_after "edit *"' -l reason -d 'more of why, if the statement does not say it all'
 complete -c git-knowledge -n '__git_knowledge_after "edit *"' -l json -d 'print the result as JSON'
+complete -c git-knowledge -n '__git_knowledge_after "supersede *"' -l yes -d 'do not ask for confirmation'
 complete -c git-knowledge -n '__git_knowledge_after "supersede *"' -l json -d 'print the result as JSON'
 complete -c git-knowledge -n '__git_knowledge_after "share *"' -l json -d 'print the result as JSON'
 complete -c git-knowledge -n '__git_knowledge_after "forget *"' -l yes -d 'do not ask for confirmation'

@@ -12,6 +12,7 @@ from typing import Any
 from git_knowledge.display.verdicts import advise_commit, show_written
 from git_knowledge.errors import UsageError
 from git_knowledge.files.views import CommittedFiles
+from git_knowledge.git.diffs import unmerged_paths
 from git_knowledge.model.command import Command
 from git_knowledge.outputs.apply import adopt, plan_apply
 from git_knowledge.outputs.branch import check_branch, commit_to_branch, empty_branch, team_writes_by_branch
@@ -19,7 +20,9 @@ from git_knowledge.outputs.planning import Plan
 from git_knowledge.outputs.survey import Drift, survey
 from git_knowledge.review.upkeep import disturbed
 from git_knowledge.session.session import Session
+from git_knowledge.text.conflicts import first_conflict
 from git_knowledge.text.plain import count
+from git_knowledge.tracking.written import output_paths
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -65,6 +68,8 @@ def run(session: Session, args: Namespace) -> int:
         session.console.note(f"  `git knowledge apply --adopt` {item.effect}.")
     if session.repo.unfinished and not session.repo.stopped_at and not args.branch:
         session.console.note(f"Until the {session.repo.unfinished} is committed, only conflicts are settled.")
+    for path in _left_in_conflict(session, plan) if session.repo.unfinished and not args.branch else ():
+        session.console.note(f"{path} is still in conflict. Resolve it by hand, and run `git knowledge apply` again.")
     found_stale = (item.capture for item in disturbed(session, "approved"))
     if stale := [item for item in found_stale if item.targets and item.status == "approved"]:
         session.console.note(f"The files still give {count(len(stale), 'stale capture')} as true.")
@@ -72,6 +77,12 @@ def run(session: Session, args: Namespace) -> int:
     if args.check and plan.writes:
         session.console.note(f"`git knowledge apply` would write {count(len(plan.writes), 'file')}.")
     return 1 if found.failures or (args.check and plan.writes) else 0
+
+
+def _left_in_conflict(session: Session, plan: Plan) -> list[str]:
+    ours = tuple(output_paths(session, plan.files))
+    paths = [path for path in unmerged_paths(session.repo.git) if path.startswith(ours)]
+    return [path for path in paths if first_conflict(plan.files.read(path) or "") is not None]
 
 
 def _adopt(session: Session) -> list[Drift]:

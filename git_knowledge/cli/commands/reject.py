@@ -2,13 +2,14 @@
 
 Of an approved capture that was edited, only the new wording is rejected. One that came from another branch stands there
 until this one is merged.
-At a terminal it asks first, if a range or a filter takes several.
+At a terminal it asks first, if a range or a filter takes several, and then offers to update the written files.
 """
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from git_knowledge.cli.retiring import offer_to_write
 from git_knowledge.cli.selection import add_choice, chosen
 from git_knowledge.display.captures import show_lines
 from git_knowledge.display.verdicts import show_verdicts
@@ -36,8 +37,7 @@ def run(session: Session, args: Namespace) -> None:
         session.console.note("That holds on this branch, and on others once it is merged.")
     for capture in (capture for capture in after if capture.approver):
         session.console.note(f"That was an edit: {capture.id} keeps its approved wording unless you reject it again.")
-    if any(capture.targets and not capture.approver for capture in after):
-        session.console.note("`git knowledge apply` brings the files already written into line.")
+    offer_to_write(session, [capture for capture in after if not capture.approver])
 
 
 COMMAND = Command(name="reject", help=__doc__, run=run, configure=configure, confirms=True)

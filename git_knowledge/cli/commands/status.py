@@ -20,6 +20,7 @@ from git_knowledge.sharing.doctor.attention import (
     uncommitted,
     unread_commits,
     untold,
+    unused_outputs,
     with_proposed_places,
     written_on_default_branch,
 )
@@ -141,6 +142,10 @@ def _due_steps(
         (to_confirm, "git knowledge approve ID", f"confirm {_listed(to_confirm)}"),
         (to_merge, f"git merge {ahead}", f"or rebase, to get {count(len(to_merge), 'file')} written there"),
         (to_write, "git knowledge apply", f"update {count(to_write, 'file')}"),
+        *(
+            (True, f"git knowledge approve --status approved --to {name}", "write the earlier approvals there too")
+            for name in unused_outputs(session, found)
+        ),
         (any(not item.holding for item in drift), "git knowledge approve ID", "write a deleted capture again"),
         (drift, "git knowledge apply --adopt", "take the drift into the record"),
         (to_commit, "git add, git commit", f"keep what approval did to {count(len(to_commit), 'file')}"),

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from git_knowledge.cli.retiring import offer_to_write
 from git_knowledge.model.command import Command
 from git_knowledge.review.verdicts import supersede
 from git_knowledge.session.session import Session
@@ -28,8 +29,8 @@ def run(session: Session, args: Namespace) -> None:
     )
     if waits:
         session.console.note(f"It stands until you run `git knowledge approve {new.id}`.")
-    elif old.targets and new.applies:
-        session.console.note("`git knowledge apply` marks that in the files already written.")
+    elif new.applies:
+        offer_to_write(session, session.catalog.approved.by_ids([old.id]))
 
 
-COMMAND = Command(name="supersede", help=__doc__, run=run, configure=configure)
+COMMAND = Command(name="supersede", help=__doc__, run=run, configure=configure, confirms=True)

@@ -103,3 +103,12 @@ def with_proposed_places(session: Session) -> list[str]:
     index = session.store.index
     ids = index.column("select id from captures where approved and reproposed order by id")
     return [capture.id for capture in session.catalog.by_ids(ids) if capture.proposed_places]
+
+
+def unused_outputs(session: Session, found: Survey) -> list[str]:
+    """The default outputs that came after every approval, such as a new folder of rules, and so hold nothing."""
+    written = [entry.capture for entries in found.entries.values() for entry in entries]
+    unused = set(session.outputs.defaults()) & found.entries.keys()
+    unused -= {target for capture in written for target in capture.targets}
+    live = [capture for capture in written if capture.status == "approved"]
+    return sorted(name for name in unused if any(session.outputs.accepts(name, capture) for capture in live))

@@ -48,7 +48,9 @@ class Arrivals:
         store = self._session.store
         if self._before is None:
             # All is new to this clone, so none need be folded.
-            return sorted(store.index.so_far("select id from captures where status != 'set-aside' and not private"))
+            return sorted(
+                store.index.so_far("select id from captures where status != 'set-aside' and private is not 1")
+            )
         before, now = Record(store.objects, self._before), Record(store.objects, store.index.meta("record"))
 
         def arrived(key: str) -> set[str]:

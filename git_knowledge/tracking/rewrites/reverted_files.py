@@ -14,7 +14,7 @@ from git_knowledge.tracking.written import output_paths, read_written
 
 
 def follow_reverted_files(session: Session, reverts: Reverts) -> list[str]:
-    """Returns the captures concerned. A revert of a revert takes back only that taking back."""
+    """Returns the captures concerned."""
     repo, index = session.repo, session.store.index
     pairs = [(parent, revert) for revert in reverts if (parent := repo.resolve(f"{revert}^"))]
     if not pairs or not index.has_any():
@@ -29,8 +29,7 @@ def follow_reverted_files(session: Session, reverts: Reverts) -> list[str]:
         viewpoint = session.catalog_at(parent).viewpoint
         with session.store.change("flag") as change:
             for state in (change.state(key) for key in sorted({*before, *after})):
-                events = [flag.event for flag in state.withdrawals if reverts[revert].get(flag.commit, 0) > 0]
-                events = events or _taken_back(as_of(state, viewpoint), before.get(state.id), after.get(state.id))
+                events = _taken_back(as_of(state, viewpoint), before.get(state.id), after.get(state.id))
                 if events and all(flag.commit != revert for flag in state.withdrawals):
                     change.add(state.id, "flag", commit=revert, cause="reverted", events=events)
                     flagged.append(state.id)

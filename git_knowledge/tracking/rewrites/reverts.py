@@ -124,11 +124,13 @@ def _cites_other_lines(repo: Repository, state: State, revert: str, effect: Mapp
 
 def _clear(repo: Repository, change: Changeset, capture: str, revert: str, effect: Mapping[str, int]) -> bool:
     state = change.state(capture)
-    if _balance(state, effect) >= 0:
+    # The first release also flags a capture when a mere rewording of it is reverted.
+    was_flagged_wrongly = _balance(state, effect) == 0 and any(flag.commit == revert for flag in state.flags)
+    if _balance(state, effect) >= 0 and not was_flagged_wrongly:
         return False
     cleared = {event for anchor in state.anchors if anchor.commit == revert for event in anchor.clears}
     flags = [flag for flag in state.flags if flag.cause == _CAUSE and flag.event not in cleared]
     earlier = repo.ancestors({flag.commit for flag in flags}, [revert])
-    if clears := [flag.event for flag in flags if flag.commit in earlier]:
+    if clears := [flag.event for flag in flags if flag.commit in ({revert} if was_flagged_wrongly else earlier)]:
         change.add(capture, "recite", commit=revert, clears=clears)
     return bool(clears)
