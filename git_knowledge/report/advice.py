@@ -85,6 +85,8 @@ def what_it_revises(item: Revised) -> str:
     now = item.capture
     if item.change == "reworded":
         return "This branch rewords it." + (" That awaits approval." if awaiting_ids([now]) else "")
+    if item.change == "restored":
+        return "This branch brings it back."
     if item.change == "reconfirmed":
         return f"This branch confirms that it still holds{f' for {now.place}' if now.place else ''}."
     left = " Agents are told it until you run `git knowledge apply`, and commit." * item.still_written

@@ -37,7 +37,7 @@ class Revised:
 
     #: As it is at the tip.
     capture: Capture
-    #: "reworded", "retired" or "reconfirmed".
+    #: "reworded", "retired", "restored" or "reconfirmed".
     change: str
     #: As it is at the base.
     before: Capture

@@ -1,4 +1,4 @@
-"""Finds the approved captures of the base that a branch rewords, retires or reconfirms.
+"""Finds the approved captures of the base that a branch rewords, retires, restores or reconfirms.
 
 A verdict may hold on every branch at once, and a file may be edited with no verdict. So the record and the written
 files are each compared at the two ends.
@@ -45,6 +45,8 @@ def find_revised(
     ids.update(state.id for state in index.each_state(list(exposed)) if state.anchors[1:])
     read = index.each_state(sorted(ids))
     states = [state for state in read if state.status in VISIBLE and state.was_approved and not state.private]
+    # To learn that the base lacks what this branch taught, every document there would have to be read.
+    states = [state for state in states if not _began_in(state, span)]
     base, tip = ends
     filed = [state for state in states if state.id in marked]
     filed_before, filed_after = (_as_filed(session, end, changed, filed) for end in ends)
@@ -63,16 +65,22 @@ def find_revised(
     ]
 
 
+def _began_in(state: State, span: Span) -> bool:
+    commits = {anchor.commit for anchor in state.teaching_anchors() if anchor.commit}
+    return bool(commits) and commits.issubset(span.commits)
+
+
 def _marked(session: Session, base: str, changed: Mapping[str, Difference]) -> Iterator[str]:
-    """The captures in the written files that the branch changes, except where it only adds other captures."""
+    """The captures in the written files that the branch changes, except those beside which it only adds others."""
     repo = session.repo
     ours = tuple(f"{path}/" for path in output_paths(session, CommittedFiles(repo, base)))
     for path, blobs in changed.items():
-        if blobs.before and f"{path}/".startswith(ours):
+        if f"{path}/".startswith(ours):
             before, after = (decode((repo.blob(blob) if blob else None) or b"") for blob in blobs)
             held = marked_ids(before)
             if len(marked_ids(after)) <= len(held) or not set(before.splitlines()) <= set(after.splitlines()):
                 yield from held
+            yield from set(marked_ids(after)).difference(held)
 
 
 class _ChangedFiles(CommittedFiles):
@@ -98,6 +106,8 @@ def _as_filed(session: Session, catalog: Catalog, changed: Collection[str], stat
 
 
 def _in_record(approved: Capture, was: Capture, now: Capture) -> Revised | None:
+    if approved.applies and approved.status in _RETIRED and now.status in _STANDING:
+        return Revised(capture=now, change="restored", before=approved)
     if not approved.applies or approved.status not in _STANDING:
         return None
     if now.status in _RETIRED:

@@ -245,3 +245,14 @@ def test_apply_names_the_conflicts_that_it_leaves(repo, key):
     assert repo.spawn("git", "merge", "topic").status == 1
     said = repo.run("apply", "--yes", status=None).err
     assert "CLAUDE.md is still in conflict" in said and "notes.txt" not in said
+
+
+def test_the_report_of_a_revert_shows_the_rule_that_comes_back(repo, key):
+    repo.run("reject", key)
+    repo.run("apply", "--yes")
+    repo.commit("Retire")
+    repo.git("switch", "-qc", "revert")
+    repo.git("revert", "--no-edit", "HEAD")
+    assert [(item["id"], item["change"]) for item in repo.json("report", "topic..revert")["revised"]] == [
+        (key, "restored")
+    ]

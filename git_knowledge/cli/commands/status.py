@@ -43,9 +43,12 @@ def run(session: Session, args: Namespace) -> None:
     waiting = {"untold": untold(session), "proposed_places": with_proposed_places(session)}
     console.data({"counts": counts, "private": private, **writing, **sharing, **waiting})
 
+    disturbed, moved = disturbed_and_renamed(session) if counts["approved"] else ([], [])
+    changed = counts["stale"] + len(disturbed)
+    shown = counts | {"approved": counts["approved"] - len(disturbed), "stale": changed}
     tally = [
         span
-        for name, number in counts.items()
+        for name, number in shown.items()
         if number
         for span in (", ", (STATUS_STYLES.get(name, ""), f"{number:,} {name}"))
     ]
@@ -58,7 +61,6 @@ def run(session: Session, args: Namespace) -> None:
         show_fact(console, "Agents", f"not told until the files are in {where}: {_listed(ids)}")
     if ids := waiting["proposed_places"]:
         show_fact(console, "Places", f"proposed for approved captures, and added if you approve again: {_listed(ids)}")
-    disturbed, moved = disturbed_and_renamed(session) if counts["approved"] else ([], [])
     if moved:
         show_fact(
             console,
@@ -78,7 +80,7 @@ def run(session: Session, args: Namespace) -> None:
             session,
             counts,
             found,
-            changed=counts["stale"] + len(disturbed),
+            changed=changed,
             unwritten=[] if left_to_team else plan.paths,
             to_confirm=[*lost, *waiting["proposed_places"], *moved],
             to_publish=outgoing.news if outgoing else [],

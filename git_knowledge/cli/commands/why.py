@@ -58,7 +58,8 @@ def run(session: Session, args: Namespace) -> None:
     if args.json:
         console.data({"captures": [item.to_json() for item in found], "history": [item.to_json() for item in answers]})
         return
-    for holding in written:
+    # A file cannot say where its lines are now, so for a question about some lines it comes last.
+    for holding in () if place.spans and answers else written:
         show_holding(console, holding)
         console.out()
     # What is about other lines, or is unapproved and about no lines, must not push the answer off the screen.
@@ -78,6 +79,11 @@ def run(session: Session, args: Namespace) -> None:
             console.out()
         console.out(("bold", "About other lines:"))
         _show_captures(session, elsewhere, place)
+    if written and place.spans and answers:
+        console.out()
+        console.out(("bold", "About this file:"))
+        for holding in written:
+            show_holding(console, holding)
     if not (found or answers or written):
         _explain_silence(session, place, args.place)
 

@@ -57,7 +57,8 @@ class Teller:
 
     def about(self, paths: Sequence[str], places: Sequence[str]) -> str:
         """What is nearest to the lines at hand goes first, and what they say themselves counts as told."""
-        new = {item.capture.id for path in paths for item in self._why(path) if self._is_new(item.capture.id)}
+        known = (item for path in paths for item in self._why(path))
+        new = {item.capture.id for item in known if self._is_new(item.capture.id, warning=_is_doubtful(item))}
         if not new:
             return self._from_files(paths)
         briefing = self._reader.context(places, self._room, new)
@@ -119,8 +120,9 @@ class Teller:
     def _loaded(self) -> Loaded:
         return Loaded(self._project.files(), self._agent)
 
-    def _is_new(self, capture: str) -> bool:
-        return f"capture {capture}" not in self._told and not self._loaded.holder(capture)
+    def _is_new(self, capture: str, *, warning: bool = False) -> bool:
+        """One that comes with a warning is new even if a rule file has it, since that gives it as true."""
+        return f"capture {capture}" not in self._told and (warning or not self._loaded.holder(capture))
 
     def _why(self, path: str) -> list[Verification]:
         if path not in self._known:
@@ -169,9 +171,12 @@ def _words(text: str) -> dict[str, str]:
     return {stem(word): word for word in re.findall(r"[^\W_]{3,}", text.lower()) if word not in FUNCTION_WORDS}
 
 
+def _is_doubtful(item: Verification) -> bool:
+    return item.citation == "changed" or item.capture.status == "stale"
+
+
 def _verified_line(item: Verification) -> str:
-    is_doubtful = item.citation == "changed" or item.capture.status == "stale"
-    return _line(item.capture, item.present, " [may be outdated; check]" if is_doubtful else "")
+    return _line(item.capture, item.present, " [may be outdated; check]" if _is_doubtful(item) else "")
 
 
 def _line(wording: Wording, cited: Iterable[Evidence], warning: str = "") -> str:

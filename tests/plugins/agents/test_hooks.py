@@ -216,6 +216,16 @@ def test_what_the_agents_own_files_hold_is_not_repeated(kiln, approve, fire, edi
     assert RULE in blind and "Read .claude/rules/kiln.md" in blind and MANIFEST not in blind
 
 
+def test_a_rule_file_does_not_hide_that_its_rule_is_stale(kiln, approve, fire):
+    kiln.write(".claude/rules/own.md", "# Ours\n")
+    approve(MANIFEST, "--cite", "kiln/upload.py:2-4")
+    lines = kiln.read("kiln/upload.py").split("\n")
+    lines[2] += ".later()"
+    kiln.commit("Defer it", {"kiln/upload.py": "\n".join(lines)})
+    assert "code changed since; check" in str(shell(fire, "cat kiln/upload.py"))
+    assert shell(fire, "cat kiln/upload.py") is None
+
+
 def test_a_fresh_clone_is_told_only_what_its_commit_holds(kiln, approve, fire, edit):
     approve(MANIFEST, "--cite", "kiln/upload.py:2-4")
     kiln.commit("Write knowledge")
