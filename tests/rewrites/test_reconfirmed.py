@@ -2,6 +2,9 @@
 
 import pytest
 
+from git_knowledge.opening import open_session
+from git_knowledge.tracking.rewrites.search import follow_rewrites
+
 CODE = "import os\n\n\ndef fetch(url):\n    return get(url, retries=3, backoff=True)\n" + "\n\npass\n" * 5
 RULE = "Keep the retries few, because the gateway bans clients that try more."
 
@@ -256,3 +259,16 @@ def test_the_report_of_a_revert_shows_the_rule_that_comes_back(repo, key):
     assert [(item["id"], item["change"]) for item in repo.json("report", "topic..revert")["revised"]] == [
         (key, "restored")
     ]
+
+
+def test_the_first_releases_flag_for_a_reverted_rewording_is_cleared(repo, key):
+    change(repo, "import os", "import sys")
+    repo.run("edit", key, "--statement", "Never retry often, because the gateway bans clients that do.")
+    repo.git("revert", "--no-edit", "HEAD")
+    with open_session(repo.path) as session:
+        # That release takes the commit of any event for one that taught the capture.
+        with session.store.change("flag") as recording:
+            recording.add(key, "flag", commit=session.head, cause="reverted")
+        assert session.catalog.get(key).flag == "reverted"
+        follow_rewrites(session)
+    assert repo.json("show", key)["flag"] == ""

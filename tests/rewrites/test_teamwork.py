@@ -40,6 +40,9 @@ HISTORIES = {
         "bob switch a; bob reword 0; bob drop 0; bob land merge; bob revert squash; ann pull; bob revert merge; "
         "bob touch 0; ann touch 0"
     ),
+    "a revert passes through words that were never published": (
+        "bob switch a; bob reword 0; bob reword 0; bob land rebase; ann revert merge"
+    ),
     "what was reverted lands again": (
         "ann switch a; ann drop 1; ann replace 0; ann land squash; bob revert squash; bob switch a; bob redo; "
         "bob land squash"

@@ -42,6 +42,8 @@ def _taken_back(state: State, before: Written | None, after: Written | None) -> 
         return [item.event for item in of_type(state.verdicts, "approve")]
     came_back = after.current and not (before and before.current)
     retirements = of_type(state.verdicts, "reject", "supersede") if came_back else []
-    gone = set(before.wordings if before else [state.wording]).difference(after.wordings) if after.wordings else ()
+    # The files may now have words that this clone never saw. Until they go too, the first approval stands for them.
+    kept = after.wordings or [item.subject or "" for item in of_type(state.verdicts, "approve")[:1]]
+    gone = set(before.wordings if before else [state.wording]).difference(kept)
     worded = (item for item in of_type(state.verdicts, "edit", "approve") if item.subject in gone)
     return [item.event for item in (*retirements, *worded)]
