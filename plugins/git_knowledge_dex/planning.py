@@ -108,7 +108,10 @@ class Planner:
         before = document = self._shelf.document(path)
         is_settled = path in self._shelf.settled
         if is_settled:
-            self._console.note(f"`apply` settles the conflict in {path} by the record; then `git add` it.")
+            self._console.note(
+                f"`apply` settles the conflict in {path}; then `git add` it. "
+                "To choose between two wordings, first check out one side of it."
+            )
         if is_settled and capture.kind in FORMAT_OF_KIND:
             fresh = new_document(capture, {"date": [before.value("date") or date_of(capture)]})
             document = set_stamp(fresh, fresh.stamp._replace(promotion=before.stamp.promotion))

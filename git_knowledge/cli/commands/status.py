@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from git_knowledge.display.captures import STATUS_STYLES, show_fact
+from git_knowledge.git.diffs import unmerged_paths
 from git_knowledge.model.captures import STATUSES
 from git_knowledge.model.command import Command
 from git_knowledge.outputs.apply import plan_apply
@@ -65,7 +66,7 @@ def run(session: Session, args: Namespace) -> None:
         show_fact(
             console,
             "Moved",
-            f"written under the file that their lines have left, until you approve again: {_listed(moved)}",
+            f"now in another file; approve again to update what was written: {_listed(moved)}",
         )
     for item in found.drift:
         show_fact(console, "Drift", f"{item.describe()}; adopting {item.effect}")
@@ -111,7 +112,7 @@ def _steps_to_finish(session: Session, plan: Plan) -> list[tuple[str, str]]:
         "git commit" if work == "squash" else f"git {work} --continue",
         f"finish the {work}, once any conflicts are resolved",
     )
-    conflicts = sum(b"<<<<<<< " in (write.before or b"") for write in plan.writes)
+    conflicts = len(set(unmerged_paths(session.repo.git)).intersection(plan.paths))
     return [("git knowledge apply", f"resolve {count(conflicts, 'file')}"), finish] if conflicts else [finish]
 
 
