@@ -153,7 +153,8 @@ def _standing_wordings(subject: str, going: Decoded, there: Destination) -> tupl
         if anchor.type == "edit"
         and all(item.commit not in there.landed for item in state.with_rewrites([anchor.event]))
     }
-    theirs = {edit.subject for edit in edits if edit.event in on_branches} - {state.proposed}
+    everywhere = {state.proposed, *(edit.subject for edit in edits if edit.event not in on_branches)}
+    theirs = {edit.subject for edit in edits} - everywhere
     on_default = state.judged_by([verdict for verdict in state.verdicts if verdict.subject not in theirs])
     last = latest([verdict for verdict in state.verdicts if verdict.type in ("edit", "approve")])
     names = [

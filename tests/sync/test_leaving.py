@@ -133,3 +133,19 @@ def test_tags_that_the_first_release_kept_from_words_edited_away_stay_home(team,
     (capture,) = team.origin.captures()
     assert (capture["tags"], capture["status"]) == (["invoices"], "approved" if approved else "staged")
     assert not holds(team.origin, "zebracorp")
+
+
+def test_going_back_to_a_wording_on_a_branch_does_not_publish_the_first(team):
+    ann = team.member("ann")
+    ann.run("init")
+    capture = ann.add("Never ship on Fridays, because Globex audits us then.")
+    kept = "Never ship on Fridays, because a customer audits us then."
+    ann.run("edit", capture, "--statement", kept)
+    ann.run("approve", capture, "--no-write")
+    ann.run("push")
+    ann.git("switch", "-qc", "topic")
+    ann.commit("Work", {"work.py": "1\n"})
+    ann.run("edit", capture, "--statement", "Avoid shipping late in the week, since audits happen then.")
+    ann.run("reject", capture)
+    ann.git("push", "origin", "topic")
+    assert kept in team.everything_on_remote() and "Globex" not in team.everything_on_remote()
