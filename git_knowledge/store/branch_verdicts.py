@@ -67,11 +67,12 @@ def _is_here(state: State, event: str, viewpoint: Viewpoint) -> bool:
     commits = [anchor.commit for anchor in family if anchor.commit]
     if any(map(viewpoint.has_commit, commits)):
         return True
-    if not any(map(viewpoint.in_force, family)):
-        return False
     verdict = next((item for item in state.verdicts if item.event == event), None)
     if verdict is None:
         return False
+    if not any(map(viewpoint.in_force, family)):
+        may_be_cut_off = viewpoint.is_shallow and verdict.type == "supersede" and bool(state.facts["targets"])
+        return may_be_cut_off and not viewpoint.is_current(state)
     is_approved = any(item.subject == verdict.subject for item in of_type(state.verdicts, "approve"))
     if not commits or not state.facts["targets"]:
         return True
@@ -89,7 +90,8 @@ def _not_taken_back(state: State, viewpoint: Viewpoint) -> list[Verdict]:
             return viewpoint.has_written(state, verdict.subject or "")
         return not viewpoint.is_current(state)
 
-    named = {event for flag in state.withdrawals if viewpoint.in_force(flag) for event in flag.events}
+    reverts = (flag for flag in state.withdrawals if viewpoint.is_shallow or viewpoint.in_force(flag))
+    named = {event for flag in reverts for event in flag.events}
     withdrawn = {item.event for item in state.verdicts if item.event in named and not is_shown(item)}
     worded = of_type(state.verdicts, "edit", "approve")
     # The drafts that led up to a wording go with it.

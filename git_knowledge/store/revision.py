@@ -43,7 +43,7 @@ class Revision(Viewpoint):
     def __init__(self, store: Store, commit: str | None, tree: Tree, arriving: tuple[str, Tree] | None = None) -> None:
         """`arriving` is the commit at which a rebase or a merge has stopped, with its tree. Its work counts already."""
         self._repo, self._index = store.repo, store.index
-        self.commit = commit
+        self.commit, self.is_shallow = commit, bool(store.repo.shallow)
         self._arriving = arriving
         self._tips = list(filter(None, (commit, arriving and arriving[0])))
         self.tree = tree

@@ -16,6 +16,9 @@ _MOST_EVIDENCE = 20
 class Viewpoint:
     """What the view needs to know about a revision. This one sees every branch at once, as a note must."""
 
+    #: Whether it may have commits that cannot be seen, so that only the files can tell what they did.
+    is_shallow = False
+
     def has_commit(self, commit: str) -> bool:
         return True
 

@@ -272,3 +272,26 @@ def test_the_first_releases_flag_for_a_reverted_rewording_is_cleared(repo, key):
         assert session.catalog.get(key).flag == "reverted"
         follow_rewrites(session)
     assert repo.json("show", key)["flag"] == ""
+
+
+@pytest.mark.parametrize("reverted", [False, True])
+@pytest.mark.parametrize("branch", ["topic", "main"])
+def test_a_shallow_clone_goes_by_the_files_on_what_was_retired(repo, key, branch, reverted):
+    origin = repo.clone("origin.git", "--bare")
+    repo.git("remote", "add", "origin", str(origin.path))
+    repo.run("init")
+    repo.run("push")
+    repo.git("switch", "-q", branch)
+    repo.run("reject", key)
+    repo.run("apply", "--yes")
+    repo.commit("Retire")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "topic")
+    if reverted:
+        repo.git("revert", "--no-edit", "HEAD")
+    repo.commit("Later")
+    repo.git("push", "origin", "main")
+    clone = origin.clone("ci", "--depth=1", "--branch=main")
+    clone.run("pull")
+    assert clone.json("show", key)["status"] == ("approved" if reverted else "rejected")
+    clone.run("apply", "--check")
