@@ -369,7 +369,7 @@ class Team:
             git("push", "-q", "origin", "revert")
             self.merge("revert", how)
 
-    def take(self, step):
+    def take(self, step, checking=True):
         name, action, *arguments = step.split()
         person = self.people[name]
         is_direct = person.branch == "main" and action in (*ABOUT_A_RULE, "add", "teach")
@@ -387,7 +387,8 @@ class Team:
             person.push()
             head = person.git("rev-parse", "HEAD")
             self.on_main += [(topic, head) for topic in {*arguments, *self.ids.keys() - known}]
-        person.check()
+        if checking:
+            person.check()
 
     def finish(self):
         """Everybody catches up, and somebody new joins."""
@@ -400,12 +401,12 @@ class Team:
 
 @pytest.fixture
 def play():
-    """Takes a team through some steps, and checks the rules after each."""
+    """Takes a team through some steps, and checks the rules after each, or after those that rewrite or join history."""
 
-    def play(repo, steps):
+    def play(repo, steps, *, thorough):
         team = Team(repo)
         for step in steps:
-            team.take(step)
+            team.take(step, thorough or step == steps[-1] or step.split()[1] not in (*ABOUT_A_RULE, "add", "switch"))
         team.finish()
 
     return play

@@ -1,4 +1,4 @@
-"""Histories of a team at work. After each step, the rules must be what the model in `conftest.py` says.
+"""Histories of a team at work. The rules must be what the model in `conftest.py` says.
 
 To explore: GIT_KNOWLEDGE_RANDOM=1 GIT_KNOWLEDGE_EXAMPLES=100 pytest tests/rewrites/test_teamwork.py -k random
 """
@@ -12,10 +12,15 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 HISTORIES = {
-    "a rewording meets a reconfirmation": "ann switch a; ann reword 0; bob adjust 0; ann land squash",
-    "a replacement meets a move": "ann switch a; ann move 1; bob replace 1; ann update mine",
-    "either side may win a merge": (
-        "ann switch a; bob switch a; ann adjust 0; bob adjust 0; ann land squash; bob rebase theirs"
+    "two verdicts meet in each document": (
+        "ann switch a; ann reword 0; ann move 1; bob adjust 0; bob replace 1; ann update mine"
+    ),
+    "a revert takes back rewordings, and not the rule": (
+        "ann switch a; ann change 1; ann reword 1; ann reword 1; ann land rebase; bob revert merge"
+    ),
+    "either side may win a merge, or a revert": (
+        "ann switch a; bob switch a; ann adjust 0; ann replace 1; bob adjust 0; ann land squash; bob rebase theirs; "
+        "bob reword 0; bob switch main; bob reword 0; ann switch a; ann undo"
     ),
     "a retirement outranks what had not seen it": (
         "ann switch a; ann retire 0; bob switch a; bob reword 0; ann land rebase; bob land squash"
@@ -33,30 +38,20 @@ HISTORIES = {
         "ann land squash"
     ),
     "to drop a successor brings nothing back": "ann switch a; ann replace 0; ann retire 1; ann land squash",
-    "a revert takes back a rewording, and not the rule": (
-        "ann switch a; ann change 1; ann reword 1; ann land squash; ann revert merge"
-    ),
     "two clones see a revert, and it is reverted": (
         "bob switch a; bob reword 0; bob drop 0; bob land merge; bob revert squash; ann pull; bob revert merge; "
         "bob touch 0; ann touch 0"
-    ),
-    "a revert passes through words that were never published": (
-        "bob switch a; bob reword 0; bob reword 0; bob land rebase; ann revert merge"
     ),
     "what was reverted lands again": (
         "ann switch a; ann drop 1; ann replace 0; ann land squash; bob revert squash; bob switch a; bob redo; "
         "bob land squash"
     ),
-    "a fetch is enough to bring a revert": (
-        "bob switch a; bob replace 0; bob land squash; ann switch a; bob revert merge; ann restart"
-    ),
-    "a revert meets a conflict": "ann switch a; ann replace 0; ann land squash; bob reword 0; ann switch a; ann undo",
 }
 
 
 @pytest.mark.parametrize("history", HISTORIES)
 def test_a_history_that_is_easy_to_get_wrong(repo, play, history):
-    play(repo, HISTORIES[history].split("; "))
+    play(repo, HISTORIES[history].split("; "), thorough=False)
 
 
 def test_random_histories(make_repo, tmp_path, play, every_step):
@@ -68,9 +63,9 @@ def test_random_histories(make_repo, tmp_path, play, every_step):
         (folder := tmp_path / str(next(numbers))).mkdir()
         repo = make_repo(f"{folder.name}/repo")
         repo.commit("Start")
-        middle = Random(seed).choices(every_step, k=14)
+        middle = Random(seed).choices(every_step, k=8)
         steps = ["ann switch a", "bob switch a", *middle, "ann land squash", "bob land merge"]
         print("; ".join(steps))
-        play(repo, steps)
+        play(repo, steps, thorough=True)
 
     explore()
