@@ -87,13 +87,15 @@ def _survey_plugin(session: Session, files: Files, name: str, captures: Sequence
     if session.outputs.declared[name].removes_retired:
         deleted -= {key for key, state in session.store.index.states(deleted).items() if _was_retired(state)}
     entries = result.entries[name] = []
+    # In a stopped rebase, a commit that is still to be replayed may add it, and a file of ours would be in its way.
+    may_add = not isinstance(files, WorkingFiles) or session.repo.unfinished != "rebase"
     for capture in captures:
         holding = held.get(capture.id)
         if capture.id in deleted and name in session.outputs.half_read:
             continue
         if capture.id in deleted or (holding and is_edited(holding, capture, states[capture.id])):
             result.drift.append(Drift(capture, name, holding))
-        elif holding or (capture.status == "approved" and session.outputs.accepts(name, capture)):
+        elif holding or (may_add and capture.status == "approved" and session.outputs.accepts(name, capture)):
             entries.append(Entry(capture=capture, holding=holding and _unformatted(holding, capture)))
 
 

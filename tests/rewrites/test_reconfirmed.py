@@ -295,3 +295,18 @@ def test_a_shallow_clone_goes_by_the_files_on_what_was_retired(repo, key, branch
     clone.run("pull")
     assert clone.json("show", key)["status"] == ("approved" if reverted else "rejected")
     clone.run("apply", "--check")
+
+
+def test_apply_in_a_stopped_rebase_leaves_a_later_commits_document_to_it(repo, key):
+    change(repo, "import os", "import sys")
+    repo.run("approve", repo.add("Back off, since bursts are billed twice.", "--cite", "fetch.py:4"), "--yes")
+    repo.commit("Another rule")
+    repo.git("switch", "-q", "main")
+    change(repo, "import os", "import re")
+    assert repo.spawn("git", "rebase", "main", "topic").status == 1
+    repo.git("checkout", "--theirs", "fetch.py")
+    repo.run("apply", "--yes")
+    repo.git("add", "--update")
+    repo.git("-c", "core.editor=:", "rebase", "--continue")
+    assert repo.git("log", "-1", "--format=%s") == "Another rule"
+    repo.run("apply", "--check")
