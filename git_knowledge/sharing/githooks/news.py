@@ -61,7 +61,9 @@ class Arrivals:
         ]
 
     def disputes(self) -> list[str]:
-        disputed = self._session.store.index.having("disputed", self._changed)
+        ids = self._session.store.index.having("disputed", self._changed)
+        # One of the two verdicts may belong to another branch.
+        disputed = [item for item in self._session.catalog.by_ids(ids) if item.status == "disputed"] if ids else []
         return [f"{count(len(disputed), 'capture')} now disputed (git knowledge review)"] if disputed else []
 
     def stale(self) -> list[str]:
