@@ -88,7 +88,8 @@ def _survey_plugin(session: Session, files: Files, name: str, captures: Sequence
         deleted -= {key for key, state in session.store.index.states(deleted).items() if _was_retired(state)}
     entries = result.entries[name] = []
     # In a stopped rebase, a commit that is still to be replayed may add it, and a file of ours would be in its way.
-    may_add = not isinstance(files, WorkingFiles) or session.repo.unfinished != "rebase"
+    # The hook runs when the last one has been.
+    may_add = not isinstance(files, WorkingFiles) or session.repo.unfinished != "rebase" or session.command == "hook"
     for capture in captures:
         holding = held.get(capture.id)
         if capture.id in deleted and name in session.outputs.half_read:
