@@ -100,12 +100,12 @@ def approved_anchors(state: State) -> list[Anchor]:
     return kept or state.anchors
 
 
-def readings_of(state: State, viewpoint: Viewpoint) -> Readings:
-    return _readings(state, approved_anchors(state), viewpoint)
+def anchors_by_history(state: State, viewpoint: Viewpoint) -> list[Anchor]:
+    """The anchors whose evidence would count if the tree had no say."""
+    return _readings(state, [anchor for anchor in approved_anchors(state) if anchor.evidence], viewpoint).by_history()
 
 
-def _readings(state: State, anchors: Sequence[Anchor], viewpoint: Viewpoint) -> Readings:
-    cited = [anchor for anchor in anchors if anchor.evidence]
+def _readings(state: State, cited: Sequence[Anchor], viewpoint: Viewpoint) -> Readings:
     return Readings(state, cited, [anchor for anchor in cited if viewpoint.in_force(anchor)] or cited)
 
 

@@ -66,10 +66,8 @@ def run(session: Session, args: Namespace) -> int:
         if not item.holding:
             session.console.note(f"  `git knowledge approve {item.capture.id}` writes it again.")
         session.console.note(f"  `git knowledge apply --adopt` {item.effect}.")
-    if session.repo.unfinished and not session.repo.stopped_at and not args.branch:
-        session.console.note(f"Until the {session.repo.unfinished} is committed, only conflicts are settled.")
-    for path in _left_in_conflict(session, plan) if session.repo.unfinished and not args.branch else ():
-        session.console.note(f"{path} is still in conflict. Resolve it by hand, and run `git knowledge apply` again.")
+    if not args.branch and (work := session.repo.unfinished):
+        _tell_what_is_left(session, plan, work)
     found_stale = (item.capture for item in disturbed(session, "approved"))
     if stale := [item for item in found_stale if item.targets and item.status == "approved"]:
         session.console.note(f"The files still give {count(len(stale), 'stale capture')} as true.")
@@ -79,10 +77,14 @@ def run(session: Session, args: Namespace) -> int:
     return 1 if found.failures or (args.check and plan.writes) else 0
 
 
-def _left_in_conflict(session: Session, plan: Plan) -> list[str]:
+def _tell_what_is_left(session: Session, plan: Plan, work: str) -> None:
+    console = session.console
+    if not session.repo.stopped_at:
+        console.note(f"Until the {work} is committed, only conflicts are settled.")
     ours = tuple(output_paths(session, plan.files))
-    paths = [path for path in unmerged_paths(session.repo.git) if path.startswith(ours)]
-    return [path for path in paths if first_conflict(plan.files.read(path) or "") is not None]
+    for path in unmerged_paths(session.repo.git):
+        if path.startswith(ours) and first_conflict(plan.files.read(path) or "") is not None:
+            console.note(f"{path} is still in conflict. Resolve it by hand, and run `git knowledge apply` again.")
 
 
 def _adopt(session: Session) -> list[Drift]:

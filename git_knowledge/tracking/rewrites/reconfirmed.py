@@ -11,7 +11,7 @@ from git_knowledge.git.contents import last_change
 from git_knowledge.session.session import Session
 from git_knowledge.store.branch_verdicts import as_of
 from git_knowledge.store.state import Anchor, State
-from git_knowledge.store.view import Viewpoint, current_anchors, readings_of
+from git_knowledge.store.view import Viewpoint, anchors_by_history, current_anchors
 
 
 def settle(session: Session, ids: Collection[str], tip: str) -> set[str]:
@@ -22,7 +22,7 @@ def settle(session: Session, ids: Collection[str], tip: str) -> set[str]:
     viewpoint = session.catalog_at(None if tip == session.head and not session.repo.stopped_at else tip).viewpoint
     viewpoint.reach({commit for state in states for commit in state.mentioned_commits()})
     for state in (as_of(state, viewpoint) for state in states):
-        chosen, suggested = current_anchors(state, viewpoint), readings_of(state, viewpoint).by_history()
+        chosen, suggested = current_anchors(state, viewpoint), anchors_by_history(state, viewpoint)
         if chosen != suggested or any(_is_loose(state, anchor, viewpoint) for anchor in chosen):
             _record(session, state, chosen, suggested, tip)
     viewpoint.remember()
